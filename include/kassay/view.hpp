@@ -93,7 +93,7 @@ class View {
 
  private:
   T* data_ = nullptr;
-  Index shape_[Rank] = {};
+  Index shape_[Rank > 0 ? Rank : 1] = {};
 };
 
 /// Views 64-bit values as words, for the kernels that only move them.
@@ -106,6 +106,7 @@ auto words(View<T> values) {
 
 /// An array's shape as text, such as "Nm, Nr + 1". An extent is a sum of terms like `3`, `N` and
 /// `2 N`. A name is an integer argument of the kernel, or else is set by the first input with it.
+/// Empty text is the shape of a single value.
 template <std::size_t Length>
 struct ShapeText {
   char characters[Length] = {};
@@ -115,7 +116,7 @@ struct ShapeText {
   }
   constexpr std::string_view text() const { return {characters, Length - 1}; }
   constexpr int rank() const {
-    int rank = 1;
+    int rank = Length > 1;
     for (const char character : characters) rank += character == ',';
     return rank;
   }
