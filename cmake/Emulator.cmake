@@ -1,0 +1,79 @@
+# kassay_add_emulated(<target> SOURCES a.cu... [INCLUDE_DIRECTORIES ...] [DEFINITIONS ...])
+#
+# Makes a static library of CUDA files, compiled for the emulator. Its symbols are local, so reach
+# its functions with kassay::emulator::find_function. Name the ordinary libraries that it calls with
+# target_link_libraries(<target> PRIVATE ...), which does not add their include directories.
+function(kassay_add_emulated target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS")
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    message(FATAL_ERROR "The CUDA emulator needs g++, not ${CMAKE_CXX_COMPILER_ID}")
+  endif()
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
+  set(headers ${root}/kernels/emulator/include)
+  set(work ${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated)
+
+  set(preprocess -x c++ -D__CUDACC__ -U_FORTIFY_SOURCE -I${headers} -include ${headers}/cuda_runtime.h)
+  foreach(directory IN LISTS arg_INCLUDE_DIRECTORIES)
+    if(NOT directory MATCHES "^\\$<")
+      cmake_path(ABSOLUTE_PATH directory)
+    endif()
+    list(APPEND preprocess -I${directory})
+  endforeach()
+  list(TRANSFORM arg_DEFINITIONS PREPEND -D)
+
+  set(language -std=c++20 -O1 -fPIC)
+  set(compile
+      -g1 -fno-gnu-unique -fno-semantic-interposition -fno-math-errno -ffp-contract=off
+      # Large frames must meet the guard page of a fiber's stack.
+      -fstack-clash-protection
+      # The emulator defines the hooks that these call.
+      -fsanitize=thread,bounds-strict,alignment --param=tsan-instrument-func-entry-exit=0
+      # These must stay calls, for isolate_emulated.sh to redirect.
+      -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
+      # These would add accesses that the source does not make.
+      -fno-tree-loop-im -fno-tree-cselim
+      -Wall -Wextra -Wno-missing-field-initializers -Wno-unknown-pragmas)
+  if(CMAKE_COMPILE_WARNING_AS_ERROR)
+    list(APPEND compile -Werror)
+  endif()
+  set(compiler ${CMAKE_CXX_COMPILER})
+  if(CCACHE)
+    list(PREPEND compiler ${CCACHE})
+  endif()
+
+  set(objects)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${CMAKE_SOURCE_DIR} OUTPUT_VARIABLE name)
+    string(MAKE_C_IDENTIFIER ${name} stem)
+    set(stem ${work}/${stem})
+    add_custom_command(
+      OUTPUT ${stem}.o
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${work}
+      COMMAND ${CMAKE_CXX_COMPILER} ${language} ${preprocess} ${arg_DEFINITIONS}
+              -E ${source} -o ${stem}.ii -MD -MF ${stem}.d -MT ${stem}.o
+      COMMAND kassay_rewrite ${stem}.ii ${stem}.ii
+      COMMAND ${compiler} ${language} ${compile} -c ${stem}.ii -o ${stem}.o
+      DEPENDS ${source} kassay_rewrite
+      DEPFILE ${stem}.d
+      COMMENT "Building emulated object ${name}"
+      VERBATIM COMMAND_EXPAND_LISTS)
+    list(APPEND objects ${stem}.o)
+  endforeach()
+
+  # The one global symbol. Asking the linker for it brings in the object, which registers itself.
+  string(MAKE_C_IDENTIFIER kassay_emulated_${target} anchor)
+  set(isolate ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/isolate_emulated.sh)
+  add_custom_command(
+    OUTPUT ${work}/isolated.o
+    COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} LD=${CMAKE_LINKER} NM=${CMAKE_NM}
+            OBJCOPY=${CMAKE_OBJCOPY} ${isolate} ${anchor} ${work}/isolated.o ${objects}
+    DEPENDS ${objects} ${isolate}
+    COMMENT "Isolating the symbols of ${target}"
+    VERBATIM)
+
+  add_library(${target} STATIC ${work}/isolated.o)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_options(${target} INTERFACE LINKER:--undefined=${anchor})
+  target_link_libraries(${target} PUBLIC kassay_emulator)
+endfunction()

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Usage: isolate_emulated.sh ANCHOR OUTPUT OBJECT...   with CXX, LD, NM and OBJCOPY set
+#
+# Joins emulated objects into one whose only global symbol is ANCHOR. Otherwise the linker would
+# merge its inline functions with unchecked copies, and its other functions would clash with nvcc's.
+set -euo pipefail
+anchor=$1
+output=$2
+shift 2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$LD" -r --force-group-allocation "$@" -o "$work/joined.o"
+
+# The table behind find_function. Inline functions and templates are weak, not T.
+"$NM" --defined-only "$work/joined.o" | awk -v anchor="$anchor" '
+  BEGIN { print "namespace kassay::emulator { bool register_function(const char*, void (*)()); }" }
+  $2 == "T" {
+    printf "void f%d() asm(\"%s\");\n", NR, $3
+    printf "static bool r%d = kassay::emulator::register_function(\"%s\", f%d);\n", NR, $3, NR
+  }
+  END { printf "char %s;\n", anchor }' > "$work/table.cpp"
+"$CXX" -std=c++20 -fPIC -c "$work/table.cpp" -o "$work/table.o"
+
+# Under their own names, the hooks would replace those of a real sanitizer in the same program.
+# The C library's functions that write through pointers go to checking versions.
+"$NM" --undefined-only "$work/joined.o" | awk '
+  $2 ~ /^(__tsan_.*|__ubsan_.*|__assert_fail|mem(cpy|move|set|cmp)|(sincos|modf|frexp|remquo)f?)$/ {
+    hook = $2
+    sub(/^__/, "", hook)
+    print $2, "kassay_" hook
+  }' > "$work/hooks"
+
+"$LD" -r "$work/joined.o" "$work/table.o" -o "$work/all.o"
+"$OBJCOPY" --redefine-syms="$work/hooks" --keep-global-symbol="$anchor" "$work/all.o" "$output"

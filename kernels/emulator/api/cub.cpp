@@ -1,0 +1,74 @@
+// The uninstrumented half of the CUB stand-ins.
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "kernels/emulator/api/call.hpp"
+#include "kernels/emulator/api/operand.hpp"
+#include "kernels/emulator/api/streams.hpp"
+#include "kernels/emulator/include/emulated/library.hpp"
+
+namespace kassay::emulator {
+
+template <class Action>
+void CubCall::attempt(Action action) {
+  if (count_ == 0) return;
+  status_ = checked_call(name_, action);
+  if (status_ != cudaSuccess) count_ = 0;
+}
+
+CubCall::CubCall(const char* name, void* scratch, std::size_t& scratch_bytes, std::size_t count,
+                 cudaStream_t stream)
+    : name_(name) {
+  // It grows with the count, as CUB's does, so that space sized for a smaller problem is refused.
+  const std::size_t needed = count + 1;
+  if (scratch == nullptr) {
+    scratch_bytes = needed;
+    return;
+  }
+  status_ = checked_call(name, [&] {
+    if (scratch_bytes < needed) return cudaErrorInvalidValue;
+    submit_to(stream);
+    const Operand space("scratch space", scratch, scratch_bytes);
+    std::memset(scratch, 0xFF, needed);
+    std::memset(space.initialised(), 0, needed);
+    advance_clock();
+    count_ = count;
+    return cudaSuccess;
+  });
+}
+
+void CubCall::require_apart(const void* input, const void* output, std::size_t element_size) {
+  attempt([&] {
+    const auto a = reinterpret_cast<std::uintptr_t>(input);
+    const auto b = reinterpret_cast<std::uintptr_t>(output);
+    if (std::max(a, b) - std::min(a, b) < count_ * element_size) {
+      throw Fault{Kind::invalid_call, "an input and its output overlap"};
+    }
+  });
+}
+
+void CubCall::download(void* host, const void* device, std::size_t bytes) {
+  attempt([&] {
+    Operand("input", device, bytes).require_initialised(0, bytes);
+    std::memcpy(host, device, bytes);
+  });
+}
+
+void CubCall::upload(void* device, const void* host, std::size_t bytes) {
+  attempt([&] {
+    Operand("output", device, bytes).mark_initialised(0, bytes);
+    std::memcpy(device, host, bytes);
+  });
+}
+
+std::vector<std::size_t> radix_order(std::vector<std::uint64_t> keys, int begin_bit, int end_bit) {
+  const auto bits_below = [](int bit) { return bit == 64 ? ~0ULL : (1ULL << bit) - 1; };
+  for (std::uint64_t& key : keys) key &= bits_below(end_bit) & ~bits_below(begin_bit);
+  std::vector<std::size_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return keys[i]; });
+  return order;
+}
+
+}  // namespace kassay::emulator

@@ -1,0 +1,169 @@
+// A stand-in for cuFFT, on FFTW.
+#include "kernels/emulator/include/cufft.h"
+
+#include <fftw3.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "kernels/emulator/api/call.hpp"
+#include "kernels/emulator/api/operand.hpp"
+#include "kernels/emulator/api/streams.hpp"
+
+inline namespace kassay_emulated {
+
+using namespace kassay::emulator;
+
+namespace {
+
+constexpr size_t element_size = sizeof(cufftDoubleComplex);
+
+/// Where the elements of a batch of transforms lie.
+class Layout {
+ public:
+  /// A null `embed` means dense, whatever the stride and the distance are.
+  Layout(const std::vector<int>& lengths, const int* embed, int stride, int distance, int batch) {
+    size_t step = embed != nullptr ? stride : 1;
+    for (size_t i = 0; i < lengths.size(); ++i) {
+      const size_t axis = lengths.size() - 1 - i;
+      axes_[3 - i] = {static_cast<size_t>(lengths[axis]), step};
+      step *= embed != nullptr ? embed[axis] : lengths[axis];
+    }
+    axes_[0] = {static_cast<size_t>(batch), embed != nullptr ? distance : step};
+  }
+
+  size_t bytes() const {
+    size_t last = 0;
+    for (const Axis& axis : axes_) last += (axis.length - 1) * axis.step;
+    return (last + 1) * element_size;
+  }
+
+  /// Calls `action` with each element's position, in the order of a dense batch.
+  template <class Action>
+  void for_each(Action action, size_t depth = 0, size_t start = 0) const {
+    for (size_t i = 0; i < axes_[depth].length; ++i) {
+      const size_t position = start + i * axes_[depth].step;
+      depth + 1 == axes_.size() ? action(position) : for_each(action, depth + 1, position);
+    }
+  }
+
+ private:
+  struct Axis {
+    size_t length = 1, step = 0;
+  };
+  std::array<Axis, 4> axes_;  ///< The batch, then up to three dimensions.
+};
+
+struct DestroyPlan {
+  void operator()(fftw_plan plan) const { fftw_destroy_plan(plan); }
+};
+
+/// It gathers into a dense array, so that one FFTW plan for each direction serves any operands.
+struct Plan {
+  std::vector<int> lengths;
+  int batch;
+  Layout in, out;
+  cudaStream_t stream = nullptr;
+  std::vector<cufftDoubleComplex> dense;
+  std::unique_ptr<fftw_plan_s, DestroyPlan> forward, inverse;
+
+  void execute(const cufftDoubleComplex* source, cufftDoubleComplex* target, int direction) {
+    const Operand input("input", source, in.bytes()), output("output", target, out.bytes());
+    dense.clear();
+    in.for_each([&](size_t i) {
+      input.require_initialised(i * element_size, element_size);
+      dense.push_back(source[i]);
+    });
+    transform(direction == CUFFT_FORWARD ? forward : inverse, direction);
+    auto next = dense.begin();
+    out.for_each([&](size_t i) {
+      output.mark_initialised(i * element_size, element_size);
+      target[i] = *next++;
+    });
+  }
+
+  void transform(std::unique_ptr<fftw_plan_s, DestroyPlan>& plan, int sign) {
+    auto* const data = reinterpret_cast<fftw_complex*>(dense.data());
+    const int size = static_cast<int>(dense.size() / batch);
+    if (!plan) {
+      plan.reset(fftw_plan_many_dft(static_cast<int>(lengths.size()), lengths.data(), batch, data,
+                                    nullptr, 1, size, data, nullptr, 1, size, sign, FFTW_ESTIMATE));
+    }
+    fftw_execute_dft(plan.get(), data, data);
+  }
+};
+
+using Plans = Handles<cufftHandle, Plan>;
+
+bool is_valid(const std::vector<int>& lengths, const int* embed, int stride, int distance,
+              int batch) {
+  if (embed == nullptr) return true;
+  // The outermost extent takes no part in addressing.
+  return stride > 0 && (distance > 0 || batch == 1) &&
+         std::equal(lengths.begin() + 1, lengths.end(), embed + 1, std::less_equal());
+}
+
+}  // namespace
+
+cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist,
+                          int* onembed, int ostride, int odist, cufftType type, int batch) {
+  if (sticky_error() != cudaSuccess) return CUFFT_INTERNAL_ERROR;
+  if (type != CUFFT_Z2Z) return CUFFT_NOT_SUPPORTED;
+  if (plan == nullptr || n == nullptr) return CUFFT_INVALID_VALUE;
+  if (rank < 1 || rank > 3 || batch < 1) return CUFFT_INVALID_SIZE;
+  const std::vector<int> lengths(n, n + rank);
+  if (std::ranges::min(lengths) < 1) return CUFFT_INVALID_SIZE;
+  // The manual does not say what one null layout does to the other.
+  if ((inembed == nullptr) != (onembed == nullptr)) return CUFFT_NOT_SUPPORTED;
+  if (!is_valid(lengths, inembed, istride, idist, batch) ||
+      !is_valid(lengths, onembed, ostride, odist, batch)) {
+    return CUFFT_INVALID_VALUE;
+  }
+  *plan = Plans::create({lengths, batch, Layout(lengths, inembed, istride, idist, batch),
+                         Layout(lengths, onembed, ostride, odist, batch)});
+  return CUFFT_SUCCESS;
+}
+
+cufftResult cufftPlan1d(cufftHandle* plan, int nx, cufftType type, int batch) {
+  return cufftPlanMany(plan, 1, &nx, nullptr, 0, 0, nullptr, 0, 0, type, batch);
+}
+
+cufftResult cufftPlan2d(cufftHandle* plan, int nx, int ny, cufftType type) {
+  int lengths[] = {nx, ny};
+  return cufftPlanMany(plan, 2, lengths, nullptr, 0, 0, nullptr, 0, 0, type, 1);
+}
+
+cufftResult cufftPlan3d(cufftHandle* plan, int nx, int ny, int nz, cufftType type) {
+  int lengths[] = {nx, ny, nz};
+  return cufftPlanMany(plan, 3, lengths, nullptr, 0, 0, nullptr, 0, 0, type, 1);
+}
+
+cufftResult cufftSetStream(cufftHandle handle, cudaStream_t stream) {
+  Plan* const plan = Plans::find(handle);
+  if (plan == nullptr) return CUFFT_INVALID_PLAN;
+  plan->stream = stream;
+  return CUFFT_SUCCESS;
+}
+
+cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex* in, cufftDoubleComplex* out,
+                         int direction) {
+  Plan* const plan = Plans::find(handle);
+  if (plan == nullptr) return CUFFT_INVALID_PLAN;
+  if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE) return CUFFT_INVALID_VALUE;
+  const cudaError_t error = checked_call(__func__, [&] {
+    submit_to(plan->stream);
+    plan->execute(in, out, direction);
+    advance_clock();
+  });
+  return error == cudaSuccess ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+}
+
+cufftResult cufftDestroy(cufftHandle handle) {
+  return Plans::destroy(handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+}
+
+}  // namespace kassay_emulated

@@ -1,0 +1,129 @@
+// Launches, and the limits that they must keep.
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "kernels/emulator/api/call.hpp"
+#include "kernels/emulator/api/streams.hpp"
+#include "kernels/emulator/runtime/access.hpp"
+#include "kernels/emulator/runtime/limits.hpp"
+#include "kernels/emulator/runtime/scheduler.hpp"
+
+namespace kassay::emulator {
+namespace {
+
+struct Configuration {
+  dim3 grid, block;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+/// A stack, since working out a kernel's arguments may launch another.
+constinit std::vector<Configuration> configurations;
+
+/// Where the kernel that is being queried leaves its answer.
+const Kernel** query = nullptr;
+
+/// A function pointer says nothing about its kernel, so call it. It answers and returns before it
+/// looks at its arguments.
+const Kernel* identify(const void* function) {
+  const Kernel* kernel = nullptr;
+  query = &kernel;
+  if (function != nullptr) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
+  query = nullptr;
+  return kernel;
+}
+
+std::size_t& dynamic_shared_limit(const Kernel& kernel) {
+  static std::map<const Kernel*, std::size_t> limits;
+  return limits.try_emplace(&kernel, default_shared_limit).first->second;
+}
+
+std::int64_t volume(dim3 shape) { return std::int64_t{shape.x} * shape.y * shape.z; }
+
+void check_shape(const char* noun, dim3 shape, dim3 limit) {
+  const bool is_empty = shape.x == 0 || shape.y == 0 || shape.z == 0;
+  if (!is_empty && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z) return;
+  throw Fault{Kind::illegal_launch,
+              fmt::format("the {} is {} x {} x {}; it must be from 1 x 1 x 1 to {} x {} x {}", noun,
+                          shape.x, shape.y, shape.z, limit.x, limit.y, limit.z)};
+}
+
+Configuration take_configuration(const Kernel& kernel) {
+  if (configurations.empty()) throw Fault{Kind::illegal_launch, "it was called without <<< >>>"};
+  const Configuration configuration = configurations.back();
+  configurations.pop_back();
+  check_shape("grid", configuration.grid, max_grid_shape);
+  check_shape("block", configuration.block, max_block_shape);
+  if (volume(configuration.block) > kernel.max_threads) {
+    throw Fault{Kind::illegal_launch,
+                fmt::format("the block has {} threads; this kernel's limit is {}",
+                            volume(configuration.block), kernel.max_threads)};
+  }
+  if (configuration.shared_bytes > dynamic_shared_limit(kernel)) {
+    throw Fault{Kind::illegal_launch,
+                fmt::format("it asks for {} bytes of shared memory; this kernel's limit is {}",
+                            configuration.shared_bytes, dynamic_shared_limit(kernel))};
+  }
+  return configuration;
+}
+
+}  // namespace
+
+void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
+  configurations.push_back({grid, block, shared_bytes, stream});
+}
+
+bool answer_query(const Kernel& kernel) {
+  if (query != nullptr) *query = &kernel;
+  return query != nullptr;
+}
+
+void launch(const Kernel& kernel, const Body& body) try {
+  if (running.on_device()) {
+    stop_launch({Kind::illegal_launch, "launches from device code are not supported"});
+  }
+  const auto [grid, block, shared_bytes, stream] = take_configuration(kernel);
+  if (sticky_error() != cudaSuccess) return;
+  submit_to(stream);
+  const bool opted_in = dynamic_shared_limit(kernel) != default_shared_limit;
+  prepare_shared_memory(shared_bytes, opted_in ? opt_in_shared_limit : default_shared_limit);
+  run_grid(kernel, body, grid, block);
+  advance_clock({volume(grid), volume(block)});
+} catch (const Fault& fault) {
+  Trace trace = current_trace();
+  if (!trace.empty()) trace.erase(trace.begin());  // The kernel's first line is not at fault.
+  report(fault, std::string("kernel ") + kernel.name, trace);
+}
+
+}  // namespace kassay::emulator
+
+inline namespace kassay_emulated {
+
+using namespace kassay::emulator;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  return checked_call(__func__, [&] {
+    const Kernel* const kernel = identify(function);
+    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
+    *attributes = {.maxThreadsPerBlock = kernel->max_threads,
+                   .ptxVersion = 90,
+                   .binaryVersion = 90,
+                   .maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(*kernel))};
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute /*attribute*/, int value) {
+  return checked_call(__func__, [&] {
+    const Kernel* const kernel = identify(function);
+    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
+    if (value < 0 || std::cmp_greater(value, opt_in_shared_limit)) return cudaErrorInvalidValue;
+    dynamic_shared_limit(*kernel) = value;
+    return cudaSuccess;
+  });
+}
+
+}  // namespace kassay_emulated

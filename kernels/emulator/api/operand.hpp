@@ -1,0 +1,28 @@
+// A range of device memory that a copy or a library call works on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "kernels/emulator/runtime/buffer.hpp"
+
+namespace kassay::emulator {
+
+/// Its offsets are in bytes from its own start. Its checks throw a Fault.
+class Operand {
+ public:
+  /// Requires that one live buffer holds the whole range. `role` is such as "source".
+  Operand(std::string_view role, const void* data, std::size_t bytes);
+
+  void require_initialised(std::size_t offset, std::size_t bytes) const;
+  void mark_initialised(std::size_t offset, std::size_t bytes) const;
+  std::uint8_t* initialised() const { return buffer_->initialised.data() + start_; }
+
+ private:
+  std::string_view role_;
+  Buffer* buffer_;
+  std::size_t start_;
+};
+
+}  // namespace kassay::emulator

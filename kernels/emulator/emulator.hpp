@@ -1,0 +1,57 @@
+// What ordinary code sees of the emulator, which runs CUDA source on a CPU and checks it.
+// None of it is thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kassay::emulator {
+
+/// The emulated copy of a host function that is neither inline nor a template, by a name such as
+/// "kassay::cuda::push_position". Throws std::runtime_error if there is none, or more than one.
+void* find_function(std::string_view qualified_name);
+
+enum class Kind {
+  overrun,
+  use_after_free,
+  race,
+  uninitialised_read,
+  misaligned_access,
+  barrier_misuse,
+  illegal_launch,
+  host_pointer,  ///< Device code, or a library, was given host memory.
+  host_access,   ///< Host code dereferenced device memory.
+  invalid_call,  ///< Such as a copy in the wrong direction.
+  failed_assertion,
+};
+
+/// The words with which a finding's message starts, such as "use after free".
+std::string_view to_string(Kind kind);
+
+struct Finding {
+  Kind kind;
+  std::string message;  ///< Complete, over several lines.
+  std::string file;     ///< With `line`, the innermost place in the user's own code.
+  int line;
+};
+
+/// Hands over the first finding, if any, and makes the device usable again. Until then CUDA calls
+/// fail and launches do nothing, though memory and handles can be released.
+std::optional<Finding> take_finding();
+
+/// Names, in findings, the allocation that holds this address. Other addresses are ignored.
+void name_buffer(const void* device_pointer, std::string name);
+
+struct Launch {
+  std::int64_t blocks;
+  std::int64_t threads_per_block;
+};
+
+/// Sets how far each launch advances the clock that events read. A library call counts as a launch
+/// of one thread, and copies take no time. An empty function restores the default, 1 microsecond.
+void set_clock(std::function<double(const Launch&)> seconds_per_launch);
+
+}  // namespace kassay::emulator

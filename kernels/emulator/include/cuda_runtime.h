@@ -1,0 +1,44 @@
+// The supported part of CUDA, forced into every emulated file as nvcc forces its own.
+#pragma once
+
+// First, because the rewriter turns the standard library's built-in copies into calls of these.
+#include <string.h>
+
+#include "cuda_runtime_api.h"
+#include "emulated/atomics.hpp"
+#include "emulated/kernel.hpp"
+#include "emulated/keywords.hpp"
+#include "emulated/maths.hpp"
+#include "emulated/synchronisation.hpp"
+#include "vector_types.h"
+
+inline namespace kassay_emulated {
+
+template <class T>
+cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+  return cudaMalloc(static_cast<void**>(static_cast<void*>(pointer)), bytes);
+}
+template <class T>
+cudaError_t cudaMallocHost(T** pointer, size_t bytes) {
+  return cudaMallocHost(static_cast<void**>(static_cast<void*>(pointer)), bytes);
+}
+template <class T>
+cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return cudaMemcpy(reinterpret_cast<char*>(const_cast<T*>(&symbol)) + offset, source, bytes, kind);
+}
+template <class T>
+cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return cudaMemcpy(target, reinterpret_cast<const char*>(&symbol) + offset, bytes, kind);
+}
+template <class T>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return cudaFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
+}
+template <class T>
+cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+  return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
+}
+
+}  // namespace kassay_emulated

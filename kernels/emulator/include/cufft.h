@@ -1,0 +1,41 @@
+// The supported part of cuFFT: double-precision complex transforms.
+#pragma once
+
+#include "cuComplex.h"
+#include "cuda_runtime_api.h"
+
+#define CUFFT_FORWARD (-1)
+#define CUFFT_INVERSE 1
+
+inline namespace kassay_emulated {
+
+enum cufftResult_t {
+  CUFFT_SUCCESS = 0,
+  CUFFT_INVALID_PLAN = 1,
+  CUFFT_ALLOC_FAILED = 2,
+  CUFFT_INVALID_TYPE = 3,
+  CUFFT_INVALID_VALUE = 4,
+  CUFFT_INTERNAL_ERROR = 5,
+  CUFFT_EXEC_FAILED = 6,
+  CUFFT_SETUP_FAILED = 7,
+  CUFFT_INVALID_SIZE = 8,
+  CUFFT_NOT_SUPPORTED = 16,
+};
+enum cufftType_t { CUFFT_Z2Z = 0x69 };
+
+using cufftResult = cufftResult_t;
+using cufftType = cufftType_t;
+using cufftHandle = int;
+using cufftDoubleComplex = cuDoubleComplex;
+
+cufftResult cufftPlan1d(cufftHandle* plan, int nx, cufftType type, int batch);
+cufftResult cufftPlan2d(cufftHandle* plan, int nx, int ny, cufftType type);
+cufftResult cufftPlan3d(cufftHandle* plan, int nx, int ny, int nz, cufftType type);
+cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist,
+                          int* onembed, int ostride, int odist, cufftType type, int batch);
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* in, cufftDoubleComplex* out,
+                         int direction);
+cufftResult cufftDestroy(cufftHandle plan);
+
+}  // namespace kassay_emulated

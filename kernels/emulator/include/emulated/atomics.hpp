@@ -1,0 +1,57 @@
+// Atomic functions, for exactly the scalar types that CUDA has them for.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "bits.hpp"
+#include "keywords.hpp"
+
+namespace kassay::emulator {
+
+/// Checks the access, and returns the old value.
+__device__ std::uint64_t begin_atomic(const void* address, std::size_t size);
+__device__ void end_atomic(void* address, std::size_t size, std::uint64_t bits);
+
+template <class T, class Update>
+__device__ T update_atomically(T* address, Update update) {
+  const T old = from_bits<T>(begin_atomic(address, sizeof(T)));
+  end_atomic(address, sizeof(T), to_bits<T>(update(old)));
+  return old;
+}
+
+}  // namespace kassay::emulator
+
+inline namespace kassay_emulated {
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define KASSAY_ATOMIC(name, result, ...)                                   \
+  template <kassay::emulator::OneOf<__VA_ARGS__> T>                        \
+  __device__ T name(T* address, std::type_identity_t<T> value) {           \
+    return kassay::emulator::update_atomically(                            \
+        address, [value]([[maybe_unused]] T old) -> T { return result; }); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+KASSAY_ATOMIC(atomicAdd, (old + value), int, unsigned, unsigned long long, float, double)
+KASSAY_ATOMIC(atomicSub, (old - value), int, unsigned)
+KASSAY_ATOMIC(atomicExch, value, int, unsigned, unsigned long long, float)
+KASSAY_ATOMIC(atomicMin, (value < old ? value : old), int, unsigned, long long, unsigned long long)
+KASSAY_ATOMIC(atomicMax, (value > old ? value : old), int, unsigned, long long, unsigned long long)
+KASSAY_ATOMIC(atomicInc, (old >= value ? 0 : old + 1), unsigned)
+KASSAY_ATOMIC(atomicDec, (old == 0 || old > value ? value : old - 1), unsigned)
+KASSAY_ATOMIC(atomicAnd, (old & value), int, unsigned, long long, unsigned long long)
+KASSAY_ATOMIC(atomicOr, (old | value), int, unsigned, long long, unsigned long long)
+KASSAY_ATOMIC(atomicXor, (old ^ value), int, unsigned, long long, unsigned long long)
+
+#undef KASSAY_ATOMIC
+
+template <kassay::emulator::OneOf<int, unsigned, unsigned long long, unsigned short> T>
+__device__ T atomicCAS(T* address, std::type_identity_t<T> expected,
+                       std::type_identity_t<T> value) {
+  return kassay::emulator::update_atomically(address,
+                                             [=](T old) { return old == expected ? value : old; });
+}
+
+}  // namespace kassay_emulated

@@ -1,0 +1,29 @@
+// How values of any scalar type cross between device code and the emulator.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+
+namespace kassay::emulator {
+
+template <class T, class... Allowed>
+concept OneOf = (std::is_same_v<T, Allowed> || ...);
+
+template <class T>
+using UnsignedLike = std::conditional_t<
+    sizeof(T) == 8, std::uint64_t,
+    std::conditional_t<sizeof(T) == 4, std::uint32_t,
+                       std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint8_t>>>;
+
+template <class T>
+constexpr std::uint64_t to_bits(T value) {
+  return std::bit_cast<UnsignedLike<T>>(value);
+}
+
+template <class T>
+constexpr T from_bits(std::uint64_t bits) {
+  return std::bit_cast<T>(static_cast<UnsignedLike<T>>(bits));
+}
+
+}  // namespace kassay::emulator

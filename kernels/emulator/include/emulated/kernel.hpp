@@ -1,0 +1,116 @@
+// The built-in variables, and what the rewriter turns launches, kernels and variables into.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "../cuda_runtime_api.h"
+#include "keywords.hpp"
+
+namespace kassay::emulator {
+
+struct Position {
+  uint3 thread, block;
+  dim3 block_shape, grid_shape;
+};
+
+/// Constant as far as one thread can tell, which spares its reads the hooks. The scheduler writes
+/// it under another name.
+extern __device__ const Position position asm("kassay_emulator_position");
+
+struct Kernel {
+  const char* name;
+  int max_threads;
+};
+
+constexpr int launch_bounds(int max_threads = 1024, int /*min_blocks*/ = 0) { return max_threads; }
+
+/// One thread's work, with the kernel's arguments.
+struct Body {
+  void (*run)(const void* closure);
+  const void* closure;
+  std::size_t closure_size;
+};
+
+/// Takes what stands between <<< and >>>, for the kernel that is called next.
+void configure(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr);
+
+/// True if the kernel was called only to learn which one it is, and so has no arguments.
+bool answer_query(const Kernel& kernel);
+
+void launch(const Kernel& kernel, const Body& body);
+
+/// Flattened because g++ does not hook a struct that a real call takes or returns by value.
+template <class Closure>
+[[gnu::flatten]] void run_thread(const void* closure) {
+  Closure own_arguments = *static_cast<const Closure*>(closure);
+  own_arguments();
+}
+
+template <class Closure>
+void launch(const Kernel& kernel, const Closure& closure) {
+  launch(kernel, Body{run_thread<Closure>, &closure, sizeof closure});
+}
+
+enum class Space { global, constant, shared, pinned };
+
+bool register_variable(Space space, const char* name, const volatile void* data, std::size_t size);
+
+/// An access this close to a shared variable is an overrun of it.
+inline constexpr std::size_t shared_margin = 65536;
+
+template <std::size_t Length>
+struct VariableName {
+  char text[Length] = {};
+
+  constexpr VariableName(const char (&name)[Length]) {
+    for (std::size_t i = 0; i < Length; ++i) text[i] = name[i];
+  }
+};
+
+/// The home of a __shared__ variable. `Declaration` is a struct that is unique to where it stands.
+template <class Declaration, class T, VariableName Name>
+class SharedVariable {
+ public:
+  static constexpr T& get() {
+    static_cast<void>(&registered_);  // Instantiates it.
+    return storage_.value;
+  }
+
+ private:
+  struct Storage {
+    char before[shared_margin];
+    alignas(Declaration) T value;
+    char after[shared_margin];
+  };
+  static inline Storage storage_;
+  static inline const bool registered_ =
+      register_variable(Space::shared, Name.text, &storage_.value, sizeof(T));
+};
+
+/// Every extern __shared__ array starts `shared_margin` bytes into this.
+extern char dynamic_shared_storage[];
+
+template <class Array>
+using Unbounded = std::remove_extent_t<Array>[];
+
+}  // namespace kassay::emulator
+
+inline namespace kassay_emulated {
+
+#ifdef __CUDA__
+extern __device__ const uint3 threadIdx, blockIdx;
+extern __device__ const dim3 blockDim, gridDim;
+/// What clang turns <<< >>> into.
+cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+#else
+inline constexpr const uint3& threadIdx = kassay::emulator::position.thread;
+inline constexpr const uint3& blockIdx = kassay::emulator::position.block;
+inline constexpr const dim3& blockDim = kassay::emulator::position.block_shape;
+inline constexpr const dim3& gridDim = kassay::emulator::position.grid_shape;
+#endif
+
+inline const int warpSize = 32;
+
+}  // namespace kassay_emulated

@@ -1,0 +1,45 @@
+// Preprocessed C++ as tokens that can be edited without moving anything to another line.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kassay::emulator {
+
+struct Token {
+  std::string_view space;  ///< What precedes it: blanks, newlines, line markers and pragmas.
+  std::string_view text;   ///< A word, a literal, `::`, `->`, or one other character.
+  std::string output;      ///< What is written in its place.
+
+  bool is_word() const;
+};
+
+class Tokens {
+ public:
+  /// `source` must outlive this.
+  explicit Tokens(std::string_view source);
+
+  std::size_t size() const { return tokens_.size(); }
+  /// Throws if a search has run off either end of the file.
+  Token& operator[](std::size_t i);
+
+  /// Whether `character` stands three times at `i`, with nothing between.
+  bool is_triple(std::size_t i, char character) const;
+  /// The partner of the bracket at `i`, in whichever direction it lies. `<` and `>` count too.
+  std::size_t partner(std::size_t i);
+  /// The token after `i`, or after its partner if it is `(`, `[` or `{`.
+  std::size_t skip(std::size_t i);
+  /// Removes the tokens from `first` to `last`, and returns them as one line.
+  std::string cut(std::size_t first, std::size_t last);
+
+  /// The file and line of a token, from the line markers.
+  std::string location(std::size_t i) const;
+  std::string output() const;
+
+ private:
+  std::vector<Token> tokens_;
+};
+
+}  // namespace kassay::emulator

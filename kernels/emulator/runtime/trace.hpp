@@ -1,0 +1,28 @@
+// From code addresses to source lines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kassay::emulator {
+
+struct Frame {
+  std::string file;
+  int line;
+};
+
+/// Innermost first, with inlined calls, and without the emulator's own code.
+using Trace = std::vector<Frame>;
+
+Trace current_trace();
+
+/// The call that returns to this address, and those that it is inlined into.
+Trace trace_of(const void* return_address);
+
+/// One indented line for each frame, each after a newline.
+std::string describe(const Trace& trace);
+
+/// The innermost frame that is not in a standard header or an array view.
+Frame most_useful(const Trace& trace);
+
+}  // namespace kassay::emulator
