@@ -35,7 +35,12 @@ add_library(kassay_emulator STATIC
   runtime/variables.cpp
   runtime/warp.cpp)
 target_include_directories(kassay_emulator PUBLIC ${PROJECT_SOURCE_DIR})
-# libbacktrace comes with g++.
+# A sanitizer would not follow it from one fiber's stack to the next.
+target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all)
+# libbacktrace comes with g++, in a directory that clang-tidy would not search.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include
+  OUTPUT_VARIABLE compiler_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_source_files_properties(runtime/trace.cpp PROPERTIES COMPILE_OPTIONS -idirafter${compiler_headers})
 target_link_libraries(kassay_emulator
   PRIVATE Boost::context fmt::fmt PkgConfig::EMULATOR_MATHS backtrace)
 

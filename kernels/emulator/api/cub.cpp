@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "kernels/emulator/api/call.hpp"
 #include "kernels/emulator/api/operand.hpp"
@@ -67,7 +68,7 @@ std::vector<std::size_t> radix_order(std::vector<std::uint64_t> keys, int begin_
   for (std::uint64_t& key : keys) key &= bits_below(end_bit) & ~bits_below(begin_bit);
   std::vector<std::size_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return keys[i]; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(keys[i], i); });
   return order;
 }
 

@@ -1,8 +1,23 @@
 // The supported part of CUDA, forced into every emulated file as nvcc forces its own.
 #pragma once
 
+// Tells clang-tidy that device code may call the C library, but not the C++ that <math.h> includes.
+#ifdef __CUDA__
+#include <array>
+#include <new>
+#pragma clang force_cuda_host_device begin
+#endif
 // First, because the rewriter turns the standard library's built-in copies into calls of these.
 #include <string.h>
+
+// As nvcc does.
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef __CUDA__
+#pragma clang force_cuda_host_device end
+#endif
 
 #include "cuda_runtime_api.h"
 #include "emulated/atomics.hpp"
@@ -16,11 +31,12 @@ inline namespace kassay_emulated {
 
 template <class T>
 cudaError_t cudaMalloc(T** pointer, size_t bytes) {
-  return cudaMalloc(static_cast<void**>(static_cast<void*>(pointer)), bytes);
+  return cudaMalloc(reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer)), bytes);
 }
 template <class T>
 cudaError_t cudaMallocHost(T** pointer, size_t bytes) {
-  return cudaMallocHost(static_cast<void**>(static_cast<void*>(pointer)), bytes);
+  return cudaMallocHost(reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer)),
+                        bytes);
 }
 template <class T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,

@@ -134,10 +134,11 @@ void rewrite_shared(Tokens& tokens, std::size_t keyword) {
     const std::string type = concat({"decltype(", holder, "::", name, ")"});
     if (declaration.is_extern) {
       tokens[i + 1].output += '1';  // A member needs a bound.
+      constexpr std::string_view storage =
+          "::kassay::emulator::dynamic_shared_storage[::kassay::emulator::shared_margin]";
       after += concat({" [[maybe_unused]] static auto& ", name,
-                       " = reinterpret_cast<::kassay::emulator::Unbounded<", type,
-                       ">&>(::kassay::emulator::dynamic_shared_storage"
-                       "[::kassay::emulator::shared_margin]);"});
+                       " = reinterpret_cast<::kassay::emulator::Unbounded<", type, ">&>(", storage,
+                       ");"});
     } else {
       after += concat({" [[maybe_unused]] static constexpr auto& ", name,
                        " = ::kassay::emulator::SharedVariable<", holder, ", ", type, ", \"", name,

@@ -49,7 +49,7 @@ std::size_t token_length(std::string_view text) {
 
 bool Token::is_word() const { return !text.empty() && in_word(text[0]) && !is_digit(text[0]); }
 
-Tokens::Tokens(std::string_view source) {
+Tokens::Tokens(std::string_view source) : source_(source) {
   const auto take = [&](std::size_t length) {
     const std::string_view part = source.substr(0, length);
     source.remove_prefix(part.size());
@@ -68,8 +68,7 @@ Token& Tokens::operator[](std::size_t i) {
 }
 
 bool Tokens::is_triple(std::size_t i, char character) const {
-  return std::string_view(tokens_[i].text.data(), i + 2 < size() ? 3 : 0) ==
-         std::string(3, character);
+  return source_.substr(offset_of(i)).starts_with(std::string(3, character));
 }
 
 std::size_t Tokens::partner(std::size_t i) {
@@ -102,7 +101,7 @@ std::string Tokens::cut(std::size_t first, std::size_t last) {
 }
 
 std::string Tokens::location(std::size_t i) const {
-  std::istringstream before(std::string(tokens_[0].space.data(), tokens_[i].text.data()) + ' ');
+  std::istringstream before(std::string(source_.substr(0, offset_of(i))) + ' ');
   std::string file;
   int next_line = 1;
   for (std::string text; std::getline(before, text);) {

@@ -39,6 +39,9 @@ class Tokens {
   std::string output() const;
 
  private:
+  std::size_t offset_of(std::size_t i) const { return tokens_[i].text.data() - source_.data(); }
+
+  std::string_view source_;
   std::vector<Token> tokens_;
 };
 

@@ -22,7 +22,7 @@ void check_range(const void* address, std::size_t size, Use use, const void* sit
 
 template <class T>
 T* written(T* address, const void* site) {
-  check_range(address, sizeof(T), Use::write, site);
+  check_range(static_cast<const void*>(address), sizeof(T), Use::write, site);
   return address;
 }
 

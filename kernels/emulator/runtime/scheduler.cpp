@@ -215,7 +215,7 @@ int synchronise_block(int line, bool vote) {
     barrier.line = line;
     barrier.first_thread = running.order.thread;
   } else if (line != barrier.line) {
-    stop_launch({Kind::barrier_misuse, "reaches one __syncthreads"},
+    stop_launch({Kind::barrier_misuse, "reaches this __syncthreads"},
                 describe_waiting(barrier.first_thread));
   }
   barrier.votes += vote;

@@ -9,9 +9,9 @@
 
 namespace kassay::emulator {
 
+/// No dim3 here: g++ hooks the reads of a constant that has a constructor.
 struct Position {
-  uint3 thread, block;
-  dim3 block_shape, grid_shape;
+  uint3 thread, block, block_shape, grid_shape;
 };
 
 /// Constant as far as one thread can tell, which spares its reads the hooks. The scheduler writes
@@ -101,16 +101,19 @@ inline namespace kassay_emulated {
 #ifdef __CUDA__
 extern __device__ const uint3 threadIdx, blockIdx;
 extern __device__ const dim3 blockDim, gridDim;
-/// What clang turns <<< >>> into.
-cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
-unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 #else
 inline constexpr const uint3& threadIdx = kassay::emulator::position.thread;
 inline constexpr const uint3& blockIdx = kassay::emulator::position.block;
-inline constexpr const dim3& blockDim = kassay::emulator::position.block_shape;
-inline constexpr const dim3& gridDim = kassay::emulator::position.grid_shape;
+inline constexpr const uint3& blockDim = kassay::emulator::position.block_shape;
+inline constexpr const uint3& gridDim = kassay::emulator::position.grid_shape;
 #endif
 
 inline const int warpSize = 32;
 
 }  // namespace kassay_emulated
+
+#ifdef __CUDA__
+// Clang turns <<< >>> into one of these, depending on the toolkit that it finds.
+extern "C" unsigned cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+#endif

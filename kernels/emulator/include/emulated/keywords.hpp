@@ -3,6 +3,7 @@
 
 #if defined(__CUDA__)  // clang-tidy, which knows CUDA
 
+#define __CUDACC__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
