@@ -1,4 +1,4 @@
-// Device memory for the emulator's tests. The files that use it also compile with nvcc.
+// Device memory for the emulator's tests.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -1,0 +1,25 @@
+// Correct kernels that use the CUDA language. Each function runs one and returns what it wrote.
+#pragma once
+
+#include <vector>
+
+namespace kassay::programs {
+
+using Values = std::vector<double>;
+
+Values block_sums(const Values& values, int block);
+Values transpose(const Values& square, int side);
+Values reverse_in_dynamic_shared(const Values& values);
+Values flat_indices();
+Values write_neighbouring_bytes();
+Values exit_before_barrier();
+Values barrier_votes();
+Values launch_forms();
+Values read_constants();
+Values maths();
+Values atomics();
+Values shuffles(int lane);
+Values warp_votes();
+Values relay_through_syncwarps();
+
+}  // namespace kassay::programs

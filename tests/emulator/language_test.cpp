@@ -1,0 +1,75 @@
+#include "tests/emulator/language.hpp"
+
+#include <numeric>
+
+#include "tests/emulator/both_devices.hpp"
+
+namespace kassay::testing {
+namespace {
+
+using programs::Values;
+using Language = OnBothDevices;
+
+Values counting(int count) {
+  Values values(count);
+  std::iota(values.begin(), values.end(), 0);
+  return values;
+}
+
+TEST_P(Language, TreeReduction) {
+  EXPECT_EQ(PROGRAM(block_sums)(counting(10), 4), (Values{6, 22, 17}));
+  EXPECT_EQ(PROGRAM(block_sums)(counting(1025), 1024), (Values{1023 * 512, 1024}));
+}
+
+TEST_P(Language, SharedTileIsNotCopiedIntoALambda) {
+  Values transposed(256);
+  for (int i = 0; i < 256; ++i) transposed[i % 16 * 16 + i / 16] = i;
+  EXPECT_EQ(PROGRAM(transpose)(counting(256), 16), transposed);
+}
+
+TEST_P(Language, DynamicSharedMemoryBeyondTheDefaultLimit) {
+  const Values values = counting(10000);
+  EXPECT_EQ(PROGRAM(reverse_in_dynamic_shared)(values), Values(values.rbegin(), values.rend()));
+}
+
+TEST_P(Language, ThreeDimensionalIndices) { EXPECT_EQ(PROGRAM(flat_indices)(), counting(720)); }
+
+TEST_P(Language, NeighbouringBytesDoNotRace) {
+  EXPECT_EQ(PROGRAM(write_neighbouring_bytes)(), counting(5));
+}
+
+TEST_P(Language, BarrierDoesNotWaitForEndedThreads) {
+  EXPECT_EQ(PROGRAM(exit_before_barrier)(), (Values{1, 0}));
+}
+
+TEST_P(Language, BarrierVotes) { EXPECT_EQ(PROGRAM(barrier_votes)(), (Values{16, 1, 0, 1})); }
+
+TEST_P(Language, LaunchForms) { EXPECT_EQ(PROGRAM(launch_forms)(), (Values{5, 3, 2, 8})); }
+
+TEST_P(Language, ConstantsAndDeviceVariables) {
+  EXPECT_EQ(PROGRAM(read_constants)(), (Values{1, 4, 20, 8, 6, 7}));
+}
+
+TEST_P(Language, Maths) { EXPECT_EQ(PROGRAM(maths)(), (Values{0, 1, -1, 0, 2, 4, 1, 3, 54})); }
+
+TEST_P(Language, Atomics) {
+  EXPECT_EQ(PROGRAM(atomics)(), (Values{50, -100, 99, -99, 15, 4, 1, 2, 9}));
+}
+
+TEST_P(Language, ShufflesStayInTheirSegment) {
+  EXPECT_EQ(PROGRAM(shuffles)(9), (Values{11, 9, 11, 12}));
+  EXPECT_EQ(PROGRAM(shuffles)(22), (Values{19, 20, 22, 19}));
+}
+
+TEST_P(Language, WarpVotesKeepToTheirMask) {
+  EXPECT_EQ(PROGRAM(warp_votes)(), (Values{0x202, 0, 1, 0xF}));
+}
+
+TEST_P(Language, SyncwarpOrderIsTransitive) {
+  EXPECT_EQ(PROGRAM(relay_through_syncwarps)(), Values{7});
+}
+
+INSTANTIATE_ON_BOTH_DEVICES(Language);
+
+}  // namespace
+}  // namespace kassay::testing
