@@ -1,0 +1,158 @@
+// Each fused kernel as the plain ones that it stands for, between changes of layout.
+#include "reference/fused.hpp"
+
+#include <vector>
+
+#include "reference/maps.hpp"
+#include "reference/pic.hpp"
+
+namespace kassay::reference {
+namespace {
+
+/// A copy of a fused field or table, with r last as the plain kernels have it.
+template <class T>
+class Plain {
+ public:
+  explicit Plain(View<const T, 3> fused)
+      : values_(fused.size()), shape_{fused.extent(0), fused.extent(2), fused.extent(1)} {
+    for (Index m = 0; m < shape_[0]; ++m) mode(view(), m) = mode(fused, m).transpose();
+  }
+
+  View<T, 3> view() { return {values_.data(), shape_}; }
+
+  void copy_to(View<T, 3> fused) {
+    for (Index m = 0; m < shape_[0]; ++m) mode(fused, m) = mode(view(), m).transpose();
+  }
+
+ private:
+  std::vector<T> values_;
+  std::array<Index, 3> shape_;
+};
+
+/// Plain copies of a stack's components.
+class PlainStack {
+ public:
+  explicit PlainStack(View<const Complex, 4> fused) {
+    for (Index c = 0; c < fused.extent(0); ++c) components_.emplace_back(fused.slice(c));
+  }
+
+  View<Complex, 3> operator[](Index c) { return components_[c].view(); }
+
+  /// Turns components c and c + 1 from (p, m) to (r, t).
+  void to_rt(Index c) {
+    Plain<Complex> p = components_[c], m = components_[c + 1];
+    pm_to_rt({p.view(), m.view(), (*this)[c], (*this)[c + 1]});
+  }
+
+  void to_pm(Index c) {
+    Plain<Complex> r = components_[c], t = components_[c + 1];
+    rt_to_pm({r.view(), t.view(), (*this)[c], (*this)[c + 1]});
+  }
+
+  void copy_to(View<Complex, 4> fused) {
+    for (Index c = 0; c < fused.extent(0); ++c) components_[c].copy_to(fused.slice(c));
+  }
+
+ private:
+  std::vector<Plain<Complex>> components_;
+};
+
+}  // namespace
+
+void advance_particles(const AdvanceParticles& a) {
+  PlainStack fields(a.fields), sources(a.sources);
+  fields.to_rt(0);
+  fields.to_rt(3);
+  sources.to_rt(0);
+  std::vector<double> storage(7 * a.x.size());
+  const View<double, 2> own(storage.data(), {7, a.x.size()});
+  const View<double> Ex = own.slice(0), Ey = own.slice(1), Ez = own.slice(2), Bx = own.slice(3),
+                     By = own.slice(4), Bz = own.slice(5), inv_gamma = own.slice(6);
+  flat(inv_gamma) = (1 + flat(a.ux).square() + flat(a.uy).square() + flat(a.uz).square()).rsqrt();
+  const PushPosition half_move{a.ux, a.uy, a.uz, inv_gamma, a.dt / 2, 1, 1, 1, a.x, a.y, a.z};
+
+  gather({a.shape,   a.x,       a.y,       a.z,       a.zmin,    a.dz,      a.dr, a.rmax_gather,
+          fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], Ex,   Ey,
+          Ez,        Bx,        By,        Bz});
+  push_momentum({Ex, Ey, Ez, Bx, By, Bz, a.q, a.mass, a.dt, a.ux, a.uy, a.uz, inv_gamma});
+  push_position(half_move);
+  deposit_current({a.shape, a.x, a.y, a.z, a.w, a.ux, a.uy, a.uz, inv_gamma, a.q,
+                   a.zmin + a.grid_shift / 2, a.dz, a.dr, a.ruyten, sources[0], sources[1],
+                   sources[2]});
+  push_position(half_move);
+  deposit_charge(
+      {a.shape, a.x, a.y, a.z, a.w, a.q, a.zmin + a.grid_shift, a.dz, a.dr, a.ruyten, sources[3]});
+
+  sources.to_pm(0);
+  sources.copy_to(a.sources);
+}
+
+void fused_deposit_charge(const FusedDepositCharge& a) {
+  Plain<Complex> rho(a.rho);
+  deposit_charge({a.shape, a.x, a.y, a.z, a.w, a.q, a.zmin, a.dz, a.dr, a.ruyten, rho.view()});
+  rho.copy_to(a.rho);
+}
+
+void fused_hankel(const FusedHankel& a) {
+  Plain<Complex> field(a.field), result = field;
+  hankel({field.view(), a.matrix, result.view()});
+  result.copy_to(a.result);
+}
+
+void solve_fields(const SolveFields& a) {
+  PlainStack fields(a.fields), sources(a.sources);
+  Plain<Complex> rho_prev(a.rho_prev);
+  if (a.correct) {
+    for (Index c = 0; c < 4; ++c) filter({a.filter_z, a.filter_r, sources[c]});
+    correct_currents_comoving({rho_prev.view(), sources[3], a.kz, a.kr, a.T_eb, a.T_cc,
+                               a.j_corr_coef, sources[0], sources[1], sources[2]});
+  }
+  if (a.push) {
+    Plain<double> C(a.C), S_w(a.S_w);
+    Plain<Complex> j_coef(a.j_coef), rho_prev_coef(a.rho_prev_coef), rho_next_coef(a.rho_next_coef);
+    if (a.fields.extent(0) == 10) {
+      push_pml_comoving({fields[2], fields[5], a.kr, C.view(), S_w.view(), a.T_eb, fields[6],
+                         fields[7], fields[8], fields[9]});
+    }
+    push_eb_comoving({.Jp = sources[0],
+                      .Jm = sources[1],
+                      .Jz = sources[2],
+                      .rho_prev = rho_prev.view(),
+                      .rho_next = sources[3],
+                      .kz = a.kz,
+                      .kr = a.kr,
+                      .C = C.view(),
+                      .S_w = S_w.view(),
+                      .j_coef = j_coef.view(),
+                      .rho_prev_coef = rho_prev_coef.view(),
+                      .rho_next_coef = rho_next_coef.view(),
+                      .T_eb = a.T_eb,
+                      .T_cc = a.T_cc,
+                      .T_rho = a.T_rho,
+                      .V = a.V,
+                      .use_true_rho = 0,
+                      .Ep = fields[0],
+                      .Em = fields[1],
+                      .Ez = fields[2],
+                      .Bp = fields[3],
+                      .Bm = fields[4],
+                      .Bz = fields[5]});
+    flat(rho_prev.view()) = flat(sources[3]);
+    for (Index c = 0; c < a.fields.extent(0); ++c) shift_spectral({a.shift, a.n_move, fields[c]});
+    for (Index c = 0; c < 3; ++c) shift_spectral({a.shift, a.n_move, sources[c]});
+    shift_spectral({a.shift, a.n_move, rho_prev.view()});
+  }
+  fields.copy_to(a.fields);
+  sources.copy_to(a.sources);
+  rho_prev.copy_to(a.rho_prev);
+}
+
+void fused_damp_pml(const FusedDampPml& a) {
+  PlainStack fields(a.fields);
+  for (const Index c : {0, 3, 6, 8}) fields.to_rt(c);
+  damp_pml({a.profile, fields[1], fields[7], fields[2], fields[4], fields[9], fields[5]});
+  for (const Index c : {0, 3, 6, 8}) fields.to_pm(c);
+  fields.copy_to(a.fields);
+}
+
+}  // namespace kassay::reference
