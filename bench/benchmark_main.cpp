@@ -1,0 +1,23 @@
+// The catalog as a plain Google Benchmark program, with that library's flags and reporters.
+#include <benchmark/benchmark.h>
+
+#include <cstdio>
+
+#include "bench/harness/files.hpp"
+#include "bench/harness/sweep.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace kassay;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::AddCustomContext("format_version", std::to_string(format_version));
+  benchmark::AddCustomContext("device", device_of(fastest_backend()).describe().name);
+  Sweep sweep({.backends = {fastest_backend()}}, {});
+  sweep.register_benchmarks();
+  // The library's own main would return 0 for a failure, and for a filter that matches nothing.
+  if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;
+  return tally(sweep.checks()).failed > 0 ? 1 : 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench: %s\n", error.what());
+  return 4;
+}

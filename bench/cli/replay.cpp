@@ -1,0 +1,39 @@
+#include <fmt/format.h>
+
+#include "bench/cli/commands.hpp"
+#include "bench/harness/build_info.hpp"
+#include "bench/harness/case_file.hpp"
+#include "bench/harness/errors.hpp"
+
+namespace kassay::cli {
+
+int replay(const Options& options) {
+  const Case problem = read_case(options.input, Expected::ignore);
+  const CatalogEntry& kernel = *problem.kernel;
+  // A host-only kernel runs on the cpu unless a back end is named.
+  const bool host_only = !options.backend && !kernel.find(Backend::cuda);
+  const Backend backend = host_only ? Backend::cpu : options.one_backend();
+  Selection selection = options.on(backend);
+  selection.case_paths = {options.input};
+  selection.require_known({&kernel});
+  const Variant* variant = kernel.find(backend, selection.variant);
+  if (!variant) {
+    throw InputError(fmt::format("{} has no {} variant on {}", kernel.name,
+                                 selection.variant.empty() ? "default" : selection.variant,
+                                 name_of(backend)));
+  }
+  const std::vector<Point> tunings = selection.tunings_for(problem, *variant);
+  if (tunings.size() > 1) throw InputError("replay runs once, so --axis takes one value here");
+
+  Trial trial(problem, *variant, tunings.front());
+  trial.run();
+  const Arrays outputs = trial.outputs();
+  if (const auto damage = trial.damage()) throw WrongResult(kernel.name + ": " + *damage);
+  const std::string source =
+      fmt::format("kassay {} ({}) on {}", build_info.version, build_info.commit, name_of(backend));
+  write_case(options.out, problem, outputs, {source, variant->name, tunings.front()});
+  fmt::print("Wrote {}: {}/{}/{}\n", options.out, kernel.name, name_of(backend), variant->name);
+  return 0;
+}
+
+}  // namespace kassay::cli

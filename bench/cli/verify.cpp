@@ -1,0 +1,22 @@
+#include "bench/harness/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/cli/commands.hpp"
+#include "bench/harness/files.hpp"
+#include "bench/harness/results.hpp"
+
+namespace kassay::cli {
+
+int verify(const Options& options) {
+  const std::vector<Check> checks = kassay::verify(options.on_named_or_all(), options.failures);
+  fmt::print(options.text(), "{}{}{}\n", describe_problems(checks), describe_counts(checks),
+             tally(checks).line());
+  write_json(options.json, checks_json(checks, options.selection.seed));
+  if (!options.junit.empty()) write_text(options.junit, junit_xml(checks));
+  return exit_status(checks);
+}
+
+}  // namespace kassay::cli

@@ -1,0 +1,53 @@
+#include "bench/harness/array.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <numeric>
+
+#include "bench/harness/errors.hpp"
+#include "kernels/runtime/device.hpp"
+
+namespace kassay {
+
+std::string_view name_of(ElementType type) {
+  constexpr std::array names{"float64", "complex128", "int64", "uint64", "float64 or uint64"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+std::size_t size_of(ElementType type) { return type == ElementType::complex128 ? 16 : 8; }
+
+std::string describe(const Shape& shape) { return fmt::format("({})", fmt::join(shape, ", ")); }
+
+void require_memory(std::string_view what, double needed_bytes, std::size_t free_bytes) {
+  constexpr double gibibyte = 1 << 30;
+  if (needed_bytes <= static_cast<double>(free_bytes)) return;
+  throw InputError(fmt::format("{} needs {:.2f} GiB of memory, and {:.2f} GiB is free", what,
+                               needed_bytes / gibibyte, free_bytes / gibibyte));
+}
+
+Array::Array(ElementType type, Shape shape) : type_(type), shape_(std::move(shape)) {
+  constexpr double worth_asking = 1 << 24;
+  auto needed = static_cast<double>(size_of(type));
+  for (const Index extent : shape_) needed *= static_cast<double>(extent);
+  if (needed > worth_asking) {
+    require_memory("an array of shape " + describe(shape_), needed, free_host_bytes());
+  }
+  storage_ = open_host()->allocate(bytes());
+  std::memset(data(), 0, bytes());
+}
+
+Array::Array(ElementType type, Shape shape, std::shared_ptr<std::byte> storage)
+    : type_(type), shape_(std::move(shape)), storage_(std::move(storage)) {}
+
+Index Array::size() const {
+  return std::accumulate(shape_.begin(), shape_.end(), Index{1}, std::multiplies());
+}
+
+Array Array::clone() const {
+  Array copy(type_, shape_);
+  std::memcpy(copy.data(), data(), bytes());
+  return copy;
+}
+
+}  // namespace kassay

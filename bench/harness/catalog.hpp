@@ -1,0 +1,65 @@
+// All the kernels that a program knows, with their types erased. entry.hpp adds to it.
+#pragma once
+
+#include <functional>
+#include <typeindex>
+
+#include "bench/harness/axis.hpp"
+#include "bench/harness/backend.hpp"
+#include "bench/harness/generator.hpp"
+#include "bench/harness/signature.hpp"
+#include "bench/harness/tolerance.hpp"
+#include "kassay/context.hpp"
+#include "kernels/runtime/nvtx.hpp"
+
+namespace kassay {
+
+struct Variant {
+  Backend backend;
+  std::string name;
+  std::vector<Tuning> tunings;
+  std::function<void(const void* arguments, Context&)> function;
+};
+
+/// The least that a problem needs, whatever the variant.
+struct Cost {
+  double flops_per_item = 0;
+  /// By default, the elements of the first array that the kernel writes.
+  Index items = -1;
+  /// By default, every array once, and twice if it is changed in place.
+  Index bytes = -1;
+};
+
+/// The functions take an argument struct whose views are of host memory. See Entry.
+struct CatalogEntry {
+  std::string name, upstream, doc;
+  std::type_index type;
+  Signature signature;
+  std::vector<Axis> axes;
+  std::function<void(void*, Generator&)> generate;
+  std::function<void(const void*)> require;
+  /// The reference is first. After it, the first on a back end is that back end's default.
+  std::vector<Variant> variants;
+  std::function<Tolerance(const void*)> tolerance, case_tolerance;
+  std::function<Cost(const void*)> cost;
+  nvtx::Name range{name};
+
+  /// The variant with this name, or with no name the default. Null if there is none.
+  const Variant* find(Backend backend, std::string_view variant = {}) const;
+
+  /// Runs a variant inside the kernel's NVTX range.
+  void run(const Variant& variant, const void* arguments, Context& context) const;
+};
+
+void add_to_catalog(CatalogEntry entry);
+
+/// The kernels that match any pattern, in which * is any text, or all if there is none. They come
+/// in order of name. Throws InputError for a pattern that matches nothing.
+std::vector<const CatalogEntry*> select_kernels(const std::vector<std::string>& patterns = {});
+
+/// Throws InputError if there is no such kernel.
+const CatalogEntry& kernel_named(const std::string& name);
+
+const CatalogEntry& kernel_taking(std::type_index arguments);
+
+}  // namespace kassay

@@ -1,0 +1,87 @@
+#include "bench/harness/check.hpp"
+
+#include <fmt/format.h>
+
+#include "bench/harness/errors.hpp"
+#include "kernels/runtime/errors.hpp"
+
+namespace kassay {
+
+std::string name_of(Outcome outcome) {
+  constexpr std::array names{"passed", "failed", "skipped"};
+  return names.at(static_cast<std::size_t>(outcome));
+}
+
+std::string Check::name() const {
+  return fmt::format("{}/{}/{}{}{}", kernel, name_of(backend), variant, label.empty() ? "" : "/",
+                     label);
+}
+
+std::string check_label(const std::string& input, const Point& tuning) {
+  return input + (input.empty() || tuning.empty() ? "" : "/") + describe(tuning);
+}
+
+std::optional<std::string> Judge::fault_in(const Trial& trial) {
+  const CatalogEntry& kernel = *problem_.kernel;
+  const Arrays outputs = trial.outputs();
+  if (auto damage = trial.damage()) return damage;
+  if (expected_.empty() && !problem_.expected.empty()) {
+    expected_ = problem_.expected;
+    tolerance_ = kernel.case_tolerance(problem_.arguments().data());
+  } else if (expected_.empty()) {
+    Trial reference(problem_, *kernel.find(Backend::reference), {});
+    reference.run();
+    expected_ = reference.outputs();
+    tolerance_ = kernel.tolerance(problem_.arguments().data());
+  }
+  for (const auto& [name, output] : outputs) {
+    const auto input = problem_.inputs.find(name);
+    const Array* old = input == problem_.inputs.end() ? nullptr : &input->second;
+    if (auto mismatch = compare(name, output, expected_.at(name), old, tolerance_)) return mismatch;
+  }
+  return std::nullopt;
+}
+
+Check Judge::check(const Variant& variant, const Point& tuning,
+                   const std::function<void(Trial&)>& then) {
+  Check check{problem_.kernel->name, variant.backend, variant.name,
+              check_label(problem_.label, tuning)};
+  const auto conclude = [&](Outcome outcome, const std::string& message) {
+    check.outcome = outcome;
+    check.message = message;
+  };
+  try {
+    Trial trial(problem_, variant, tuning);
+    trial.run();
+    if (const auto fault = fault_in(trial)) throw WrongResult(*fault);
+    if (then) then(trial);
+  } catch (const WrongResult& error) {
+    conclude(Outcome::failed, error.what());
+  } catch (const Unlaunchable& error) {
+    conclude(Outcome::skipped, std::string("cannot launch: ") + error.what());
+  } catch (const CudaError& error) {
+    // On a real device the error is permanent, so nothing more can run in this process.
+    if (variant.backend != Backend::emulated) throw CudaError(check.name() + ": " + error.what());
+    conclude(Outcome::failed, take_finding().value_or(error.what()));
+  } catch (const std::invalid_argument& error) {
+    throw InputError(
+        fmt::format("{}: {}", problem_.path.empty() ? check.name() : problem_.path, error.what()));
+  }
+  return check;
+}
+
+void Tally::add(Outcome outcome) {
+  ++(outcome == Outcome::passed ? passed : outcome == Outcome::failed ? failed : skipped);
+}
+
+std::string Tally::line() const {
+  return fmt::format("{} passed, {} failed, {} skipped", passed, failed, skipped);
+}
+
+Tally tally(const std::vector<Check>& checks) {
+  Tally counts;
+  for (const Check& check : checks) counts.add(check.outcome);
+  return counts;
+}
+
+}  // namespace kassay

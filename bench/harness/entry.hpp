@@ -1,0 +1,133 @@
+// What a catalog entry is written with. A kernel's tests, benchmarks, case files, NVTX range and
+// documentation all follow from its entry.
+#pragma once
+
+#include "bench/harness/catalog.hpp"
+
+namespace kassay {
+
+/// A value that is either fixed or computed from a kernel's input.
+template <class T, class Arguments>
+struct Computed {
+  Computed(T value = {}) : get([value](const void*) { return value; }) {}
+
+  template <std::invocable<const Arguments&> Function>
+  Computed(Function function)
+      : get([function](const void* a) { return function(*static_cast<const Arguments*>(a)); }) {}
+
+  std::function<T(const void*)> get;
+};
+
+/// Variants of the kernel that takes these arguments.
+template <class Arguments>
+struct Variants {
+  std::vector<Variant> list;
+
+  friend Variants operator+(Variants left, const Variants& right) {
+    left.list.insert(left.list.end(), right.list.begin(), right.list.end());
+    return left;
+  }
+};
+
+template <class Arguments>
+struct Entry {
+  std::string name;
+  std::string upstream;  ///< Its name in the code that it comes from.
+  std::string doc;
+  std::vector<Axis> axes;
+  /// Sets the arguments that need care. Integers named like an axis are set already, and input
+  /// arrays that it leaves alone are filled with noise between -1 and 1.
+  void (*generate)(Arguments&, Generator&) = nullptr;
+  /// Calls `expect` on whatever an input must meet beyond its types and shapes.
+  void (*require)(const Arguments&) = nullptr;
+  void (*reference)(const Arguments&) = nullptr;
+  Variants<Arguments> variants;
+  /// Against the reference, at any size.
+  Computed<Tolerance, Arguments> tolerance = exact();
+  /// Against the expected values of a case file.
+  Computed<Tolerance, Arguments> case_tolerance = exact();
+  Computed<Cost, Arguments> cost;
+};
+
+/// Refuses an input unless `condition` holds. `name` is the argument at fault.
+void expect(bool condition, std::string_view name, std::string_view expected);
+
+namespace detail {
+
+template <class Arguments>
+Arguments arguments_of(Kernel<Arguments>* function);
+
+template <auto Function>
+using ArgumentsOf = decltype(arguments_of(Function));
+
+/// Calls the function that `Find` returns, which it need not have before the first call.
+template <auto Find>
+void call(const void* arguments, Context& context) {
+  Find()(*static_cast<const decltype(arguments_of(Find()))*>(arguments), context);
+}
+
+}  // namespace detail
+
+/// A function of a .cu file, as a variant on both cuda and emulated.
+template <auto Function>
+Variants<detail::ArgumentsOf<Function>> on_cuda(const std::string& name,
+                                                const std::vector<Tuning>& tunings = {}) {
+  return {{{Backend::cuda, name, tunings, detail::call<on_device<Function>>},
+           {Backend::emulated, name, tunings, detail::call<emulated<Function>>}}};
+}
+
+/// Every cpu variant is also checked and timed on several numbers of threads.
+template <auto Function>
+Variants<detail::ArgumentsOf<Function>> on_cpu(const std::string& name,
+                                               const std::vector<Tuning>& tunings = {}) {
+  const auto call = [](const void* arguments, Context& context) {
+    Function(*static_cast<const detail::ArgumentsOf<Function>*>(arguments), context);
+  };
+  return {{{Backend::cpu, name, tunings, call}}};
+}
+
+/// The block sizes of a kernel with a thread an item.
+inline Tuning blocks(int most = 1024) {
+  std::vector<int> sizes{32, 48, 64, 128, 256, 512, 1024};
+  std::erase_if(sizes, [&](int size) { return size > most; });
+  return {"block", sizes};
+}
+
+/// The variants of a kernel that has only the plain one.
+template <auto OnCuda, auto OnCpu>
+auto baseline(const Tuning& block = blocks()) {
+  return on_cuda<OnCuda>("baseline", {block}) + on_cpu<OnCpu>("baseline");
+}
+
+/// Adds an entry to the catalog as the program starts.
+struct Registration {
+  template <class Arguments>
+  Registration(const Entry<Arguments>& entry) {
+    const auto run_reference = [reference = entry.reference](const void* a, Context&) {
+      reference(*static_cast<const Arguments*>(a));
+    };
+    const Variants<Arguments> reference{{{Backend::reference, "baseline", {}, run_reference}}};
+    add_to_catalog({
+        .name = entry.name,
+        .upstream = entry.upstream,
+        .doc = entry.doc,
+        .type = typeid(Arguments),
+        .signature = signature_of<Arguments>(),
+        .axes = entry.axes,
+        .generate =
+            [generate = entry.generate](void* a, Generator& generator) {
+              if (generate) generate(*static_cast<Arguments*>(a), generator);
+            },
+        .require =
+            [require = entry.require](const void* a) {
+              if (require) require(*static_cast<const Arguments*>(a));
+            },
+        .variants = (reference + entry.variants).list,
+        .tolerance = entry.tolerance.get,
+        .case_tolerance = entry.case_tolerance.get,
+        .cost = entry.cost.get,
+    });
+  }
+};
+
+}  // namespace kassay

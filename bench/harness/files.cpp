@@ -1,0 +1,56 @@
+#include "bench/harness/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "bench/harness/errors.hpp"
+
+namespace kassay {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+EnvironmentError cannot_write(const fs::path& path, std::string_view why) {
+  return EnvironmentError{fmt::format("cannot write {}: {}", path.string(), why)};
+}
+
+}  // namespace
+
+void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  fs::path temporary;
+  try {
+    // A device or a pipe must not be replaced.
+    if (fs::is_other(path)) return write(path);
+    const fs::path target = fs::weakly_canonical(path);
+    temporary = fmt::format("{}.{}.partial", target.string(), getpid());
+    write(temporary);
+    fs::rename(temporary, target);
+  } catch (const std::runtime_error& error) {
+    std::error_code ignored;
+    fs::remove(temporary, ignored);
+    throw cannot_write(path, error.what());
+  }
+}
+
+void write_text(const fs::path& path, const std::string& text) {
+  if (path == "-") return fmt::print("{}", text);
+  replace_file(path, [&](const fs::path& temporary) {
+    std::ofstream file(temporary);
+    file << text;
+    file.close();
+    if (!file) throw EnvironmentError(std::strerror(errno));
+  });
+}
+
+void require_writable(const fs::path& path) {
+  if (path.empty() || path == "-" || fs::is_other(path)) return;
+  if (fs::is_directory(path)) throw cannot_write(path, "it is a folder");
+  const fs::path folder = fs::absolute(path).parent_path() / ".";
+  if (access(folder.c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
+}
+
+}  // namespace kassay

@@ -1,0 +1,161 @@
+#include "bench/harness/results.hpp"
+
+#include <cblas.h>
+#include <fftw3.h>
+#include <fmt/format.h>
+#include <hdf5.h>
+#include <hwy/targets.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/harness/build_info.hpp"
+#include "bench/harness/files.hpp"
+
+namespace kassay {
+namespace {
+
+std::map<Backend, Tally> tally_by_backend(const std::vector<Check>& checks) {
+  std::map<Backend, Tally> counts;
+  for (const Check& check : checks) counts[check.backend].add(check.outcome);
+  return counts;
+}
+
+Json counts_json(const Tally& counts) {
+  return {{"passed", counts.passed}, {"failed", counts.failed}, {"skipped", counts.skipped}};
+}
+
+std::string cuda_version(int encoded) {
+  return fmt::format("{}.{}", encoded / 1000, encoded % 1000 / 10);
+}
+
+std::string xml_escaped(const std::string& text) {
+  std::string escaped;
+  for (const unsigned char c : text) {
+    if (c == '\n' ||
+        std::string_view("&<>\"").find(static_cast<char>(c)) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", int{c});
+    } else {
+      escaped += c < ' ' ? ' ' : static_cast<char>(c);  // XML has no other control characters.
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+Json build_json() {
+  const auto or_null = [](const char* text) { return *text ? Json(text) : Json(); };
+  return {{"kassay_version", build_info.version},
+          {"commit", build_info.commit},
+          {"build_type", build_info.build_type},
+          {"compiler", build_info.compiler},
+          {"flags", build_info.flags},
+          {"cuda_compiler", or_null(build_info.cuda_compiler)},
+          {"cuda_architectures", or_null(build_info.cuda_architectures)},
+          {"simd", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())},
+          {"openblas", openblas_get_config()},
+          {"openblas_core", openblas_get_corename()},
+          {"fftw", static_cast<const char*>(fftw_version)},
+          {"hdf5", fmt::format("{}.{}.{}", H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE)}};
+}
+
+Json context_json(Backend backend) {
+  Json context{
+      {"format_version", format_version},
+      {"backend", name_of(backend)},
+      {"device", device_of(backend).describe().name},
+      {"driver", backend == Backend::cuda ? Json(cuda_version(gpus().driver_version)) : Json()}};
+  context.update(build_json());
+  return context;
+}
+
+Json checks_json(const std::vector<Check>& checks, std::uint64_t seed) {
+  Json json{{"format_version", format_version}, {"seed", seed}, {"build", build_json()}};
+  json.update(counts_json(tally(checks)));
+  for (const auto& [backend, counts] : tally_by_backend(checks)) {
+    json["backends"][name_of(backend)] = counts_json(counts);
+  }
+  Json& rows = json["checks"] = Json::array();
+  for (const Check& check : checks) {
+    Json row{{"kernel", check.kernel},
+             {"backend", name_of(check.backend)},
+             {"variant", check.variant},
+             {"point", check.label},
+             {"outcome", name_of(check.outcome)}};
+    if (!check.message.empty()) row["message"] = check.message;
+    if (!check.repeat.empty()) row["repeat"] = check.repeat;
+    rows.push_back(std::move(row));
+  }
+  return json;
+}
+
+Json sweep_json(const std::string& benchmark_json, Backend backend, std::uint64_t seed) {
+  Json json = Json::parse(benchmark_json);
+  json["context"].update(context_json(backend));
+  json["context"].update({{"seed", seed}, {"cache", "warm"}});
+  for (Json& row : json["benchmarks"]) {
+    if (!row.contains("error_message")) continue;
+    row.erase("real_time");
+    row.erase("cpu_time");
+  }
+  return json;
+}
+
+void write_json(const std::filesystem::path& path, const Json& json) {
+  if (path.empty()) return;
+  write_text(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+std::string junit_xml(const std::vector<Check>& checks) {
+  const Tally counts = tally(checks);
+  std::string xml = fmt::format(
+      R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+<testsuite name="kassay" tests="{}" failures="{}" errors="0" skipped="{}">
+<properties><property name="format_version" value="{}"/></properties>
+)",
+      checks.size(), counts.failed, counts.skipped, format_version);
+  for (const Check& check : checks) {
+    xml += fmt::format(R"(<testcase classname="{}" name="{}">)", xml_escaped(check.kernel),
+                       xml_escaped(check.name()));
+    if (check.outcome != Outcome::passed) {
+      xml += fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
+                         check.outcome == Outcome::failed ? "failure" : "skipped",
+                         xml_escaped(check.message), xml_escaped(check.repeat));
+    }
+    xml += "</testcase>\n";
+  }
+  return xml + "</testsuite>\n</testsuites>\n";
+}
+
+std::string describe_problems(const std::vector<Check>& checks) {
+  std::string text;
+  std::map<std::string, Index> failures, skips;
+  for (const Check& check : checks) {
+    const std::string backend = name_of(check.backend);
+    if (check.outcome == Outcome::skipped) ++skips[backend + ": " + check.message];
+    if (check.outcome != Outcome::failed) continue;
+    const bool first =
+        ++failures[fmt::format("{}/{}/{}", check.kernel, backend, check.variant)] == 1;
+    if (first || !check.repeat.empty())
+      text += fmt::format("FAILED {}\n{}\n", check.name(), check.message);
+    if (!check.repeat.empty()) text += fmt::format("To repeat it: {}\n\n", check.repeat);
+  }
+  for (const auto& [variant, count] : failures)
+    text += fmt::format("Failed {} of {}\n", count, variant);
+  for (const auto& [reason, count] : skips)
+    text += fmt::format("Skipped {} on {}\n", count, reason);
+  return text;
+}
+
+std::string describe_counts(const std::vector<Check>& checks) {
+  std::string text =
+      fmt::format("{:<12}{:>8}{:>8}{:>9}\n", "back end", "passed", "failed", "skipped");
+  for (const auto& [backend, counts] : tally_by_backend(checks)) {
+    text += fmt::format("{:<12}{:>8}{:>8}{:>9}\n", name_of(backend), counts.passed, counts.failed,
+                        counts.skipped);
+  }
+  return text;
+}
+
+}  // namespace kassay

@@ -1,0 +1,79 @@
+// When two results count as the same.
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/harness/array.hpp"
+
+namespace kassay {
+
+/// Each output is judged on its own. Its error is divided by a scale: its largest expected
+/// modulus, or the size of the terms that made it if that is larger. NaN passes only where NaN is
+/// expected.
+struct Tolerance {
+  enum class Measure { bits, value, largest, norm };
+
+  std::string rule;
+  Measure measure = Measure::value;
+  double bound = 0;
+  /// Whether what an array held before the kernel counts among its terms.
+  bool counts_old_values = false;
+  /// The leading axes that tell apart items, each of which has its own scale.
+  int item_axes = 0;
+  /// The least scale, for one output or, with no name, for all.
+  std::vector<std::pair<std::string, double>> terms;
+  /// By how much an integer may differ.
+  Index integer_slack = 0;
+
+  /// Says how large the terms can be that cancel in these outputs, or in all if none is named.
+  Tolerance with_terms(double size, const std::vector<std::string>& outputs = {""}) const;
+  Tolerance per_item(int leading_axes = 1) const;
+};
+
+/// Bit for bit.
+Tolerance identical();
+/// Equal in value, so -0 is 0.
+Tolerance exact();
+/// `count` roundings of the size of the terms.
+Tolerance roundings(double count);
+/// A sum of n terms in any order, each of them good to `roundings_per_term`.
+Tolerance reordered_sum(double n, double roundings_per_term = 1);
+/// The 2-norm of the error over that of the expected values.
+Tolerance norm_within(double bound);
+/// The largest error over the largest expected value: the measure of case files.
+Tolerance within(double bound);
+/// For a count that rounding can move.
+Tolerance off_by(Index slack);
+
+/// The largest modulus in any of these arrays, or a bound within a factor of 1.5 for complex ones.
+template <class... Views>
+double largest(const Views&... views) {
+  double result = 0;
+  const auto take = [&](double size) { result = size > result ? size : result; };
+  const auto modulus = [](auto value) {
+    if constexpr (std::is_same_v<decltype(value), Complex>) {
+      return std::abs(value.re) + std::abs(value.im);
+    } else {
+      return std::abs(value);
+    }
+  };
+  (
+      [&] {
+        for (const auto value : views) take(modulus(value));
+      }(),
+      ...);
+  return result;
+}
+
+/// The byte with which outputs start. It makes a NaN that no arithmetic on numbers gives.
+inline constexpr unsigned char poison_byte = 0xFF;
+
+/// Says where `got` is worst, if that is outside the tolerance. `old` is the input of an array that
+/// is changed in place, or null.
+std::optional<std::string> compare(const std::string& name, const Array& got, const Array& expected,
+                                   const Array* old, const Tolerance& tolerance);
+
+}  // namespace kassay

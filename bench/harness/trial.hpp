@@ -1,0 +1,46 @@
+// A case, copied to a back end's memory so that its kernel can run there.
+#pragma once
+
+#include "bench/harness/case.hpp"
+
+namespace kassay {
+
+/// Outputs start poisoned. Arrays lie between guard bands, except on the emulator, which reports
+/// an overrun itself.
+class Trial {
+ public:
+  /// `tuning` holds the variant's tuning values, and may hold "threads".
+  Trial(const Case& problem, const Variant& variant, const Point& tuning);
+
+  /// Queues the kernel.
+  void run();
+
+  /// Puts back what the kernel changes in place.
+  void restore_inputs();
+  void poison_outputs();
+
+  Arrays outputs() const;
+
+  /// Says what was written that should not have been: an input or a guard band.
+  std::optional<std::string> damage() const;
+
+  Device& device() const { return device_; }
+
+ private:
+  struct Buffer {
+    const Parameter* parameter;
+    const Array* host;
+    Device::Memory memory;
+    std::byte* data;
+  };
+
+  const Case& problem_;
+  const Variant& variant_;
+  Device& device_;
+  std::size_t guard_bytes_;
+  std::vector<Buffer> buffers_;
+  ArgumentStruct arguments_;
+  Context context_;
+};
+
+}  // namespace kassay

@@ -1,0 +1,26 @@
+# kassay_kernels has the cpu kernels and, with the toolkit, the cuda ones. kassay_emulated_kernels
+# is the same .cu files built for the emulator.
+
+add_subdirectory(emulator)
+
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER host_sources EXCLUDE REGEX "/kernels/emulator/")
+file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS *.cu)
+
+add_library(kassay_kernels STATIC ${host_sources})
+add_library(kassay::kernels ALIAS kassay_kernels)
+target_include_directories(kassay_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kassay_kernels
+  PUBLIC kassay_headers
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY)
+
+if(KASSAY_CUDA)
+  target_sources(kassay_kernels PRIVATE ${cuda_sources})
+  target_compile_definitions(kassay_kernels PUBLIC KASSAY_WITH_CUDA)
+  target_link_libraries(kassay_kernels PRIVATE CUDA::cufft CUDA::cublas CUDA::nvtx3)
+endif()
+
+kassay_add_emulated(kassay_emulated_kernels
+  SOURCES ${cuda_sources}
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(kassay_emulated_kernels PRIVATE kassay_kernels)

@@ -1,0 +1,43 @@
+// cuBLAS for row-major matrices.
+#pragma once
+
+#include <cublas_v2.h>
+
+#include "kernels/runtime/check.cuh"
+
+namespace kassay::cuda {
+
+inline void check(cublasStatus_t status,
+                  std::source_location where = std::source_location::current()) {
+  if (status != CUBLAS_STATUS_SUCCESS) {
+    fail(std::string("cuBLAS: ") + cublasGetStatusString(status), where);
+  }
+}
+
+struct BlasHandle {
+  cublasHandle_t handle = nullptr;
+
+  BlasHandle() { check(cublasCreate(&handle)); }
+  BlasHandle(const BlasHandle&) = delete;
+  ~BlasHandle() { cublasDestroy(handle); }
+};
+
+/// product[k] = left[k] right[k] for each k, with left[k] transposed first if so asked.
+inline void multiply_batches(View<const double, 3> left, cublasOperation_t left_operation,
+                             View<const double, 3> right, View<double, 3> product,
+                             Context& context) {
+  if (product.size() == 0) return;  // cuBLAS refuses a leading dimension of zero.
+  cublasHandle_t handle = context.cached<BlasHandle>().handle;
+  check(cublasSetStream(handle, stream_of(context)));
+  const double one = 1, zero = 0;
+  const auto rows = [](auto matrices) { return static_cast<int>(matrices.extent(1)); };
+  const auto columns = [](auto matrices) { return static_cast<int>(matrices.extent(2)); };
+  const auto stride = [](auto matrices) { return matrices.extent(1) * matrices.extent(2); };
+  // cuBLAS is column-major, so it sees every matrix transposed: swap the operands.
+  check(cublasDgemmStridedBatched(
+      handle, CUBLAS_OP_N, left_operation, columns(product), rows(product), rows(right), &one,
+      right.data(), columns(right), stride(right), left.data(), columns(left), stride(left), &zero,
+      product.data(), columns(product), stride(product), static_cast<int>(product.extent(0))));
+}
+
+}  // namespace kassay::cuda

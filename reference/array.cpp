@@ -1,0 +1,13 @@
+#include "reference/array.hpp"
+
+namespace kassay::reference {
+
+void copy(const Copy& a) {
+  for (Index i = 0; i < a.n; ++i) a.target[i] = a.source[i];
+}
+
+void copy_range(const CopyRange& a) {
+  for (Index i = 0; i < a.n; ++i) a.target[a.target_start + i] = a.source[a.source_start + i];
+}
+
+}  // namespace kassay::reference
