@@ -79,6 +79,14 @@ Tolerance Tolerance::with_terms(double size, const std::vector<std::string>& out
   return result;
 }
 
+Tolerance Tolerance::with_component_terms(const std::string& output,
+                                          std::vector<double> sizes) const {
+  Tolerance result = *this;
+  std::ranges::replace_if(sizes, [](double size) { return !std::isfinite(size); }, 0);
+  result.component_terms[output] = std::move(sizes);
+  return result;
+}
+
 Tolerance Tolerance::per_item(int leading_axes) const {
   Tolerance result = *this;
   result.item_axes = leading_axes;
@@ -123,12 +131,15 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
       least_scale = std::max(least_scale, size);
     }
   }
+  const auto components = tolerance.component_terms.find(name);
+  const bool is_stack = components != tolerance.component_terms.end();
   Index item_size = 1;
-  for (std::size_t axis = tolerance.item_axes; axis < got.shape().size(); ++axis) {
+  for (std::size_t axis = is_stack ? 1 : tolerance.item_axes; axis < got.shape().size(); ++axis) {
     item_size *= got.shape()[axis];
   }
 
   for (Index first = 0, size = got.size(); first < size; first += item_size) {
+    if (is_stack) least_scale = components->second.at(first / item_size);
     double scale = least_scale, error = 0;
     long double squared_scale = 0, squared_error = 0;
     Index worst = first;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,11 +26,15 @@ struct Tolerance {
   int item_axes = 0;
   /// The least scale, for one output or, with no name, for all.
   std::vector<std::pair<std::string, double>> terms;
+  /// For outputs that are stacks of unlike components, the least scale of each component.
+  std::map<std::string, std::vector<double>> component_terms;
   /// By how much an integer may differ.
   Index integer_slack = 0;
 
   /// Says how large the terms can be that cancel in these outputs, or in all if none is named.
   Tolerance with_terms(double size, const std::vector<std::string>& outputs = {""}) const;
+  /// Judges one output component by component along its first axis, each with its own terms.
+  Tolerance with_component_terms(const std::string& output, std::vector<double> sizes) const;
   Tolerance per_item(int leading_axes = 1) const;
 };
 
