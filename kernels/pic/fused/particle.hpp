@@ -11,6 +11,7 @@ namespace kassay::pic::fused {
 
 /// As a template's mode count: not known until run time.
 inline constexpr int any_modes = 0;
+inline constexpr int most_fixed_modes = 3;
 
 template <int Modes>
 constexpr int mode_count(Index Nm) {
@@ -26,8 +27,8 @@ void with_width_and_modes(Index shape, Index Nm, const Body& body) {
         return body(width, std::integral_constant<int, 1>());
       case 2:
         return body(width, std::integral_constant<int, 2>());
-      case 3:
-        return body(width, std::integral_constant<int, 3>());
+      case most_fixed_modes:
+        return body(width, std::integral_constant<int, most_fixed_modes>());
       default:
         return body(width, std::integral_constant<int, any_modes>());
     }

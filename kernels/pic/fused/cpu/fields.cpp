@@ -8,12 +8,16 @@ namespace kassay::cpu {
 using namespace pic::fused;
 
 void fused_hankel(const FusedHankel& a, Context& context) {
-  constexpr Index strip = 512;  // Columns of one task.
   const View<const double, 3> field = real_planes(a.field);
   const View<double, 3> result = real_planes(a.result);
   if (field.size() == 0) return;
   const int Nr = field.extent(1), columns = field.extent(2);
-  const Index strips = (columns + strip - 1) / strip;
+  // Whole planes are fastest, so they are cut into strips only as far as the threads need tasks.
+  constexpr Index tasks_per_thread = 4, least_strip = 128;
+  const auto parts = [](Index total, Index each) { return (total + each - 1) / each; };
+  const Index wanted = parts(tasks_per_thread * context.threads, field.extent(0));
+  const Index strip = std::max(parts(columns, wanted), least_strip);
+  const Index strips = parts(columns, strip);
   const auto transform_strip = [&](Index task) {
     const Index k = task / strips, first = task % strips * strip;
     cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, Nr, std::min(strip, columns - first), Nr,

@@ -64,7 +64,7 @@ HWY_NOINLINE void gather_batch(FieldCache& cache, const Locations& at, Batch bat
   const int modes = mode_count<Modes>(cache.fields().extent(1));
   const int record = FieldCache::record(modes);
   // Summing modes together gives the independent sums that hide a multiply-add's latency.
-  constexpr int together = Modes == any_modes ? 3 : Modes;
+  constexpr int together = Modes == any_modes ? most_fixed_modes : Modes;
   const Index Nz = cache.grid().Nz;
   Four* const* all_rows = cache.rows();
   for (int i = 0; i < batch.count; ++i) {

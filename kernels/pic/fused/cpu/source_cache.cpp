@@ -56,11 +56,9 @@ void SourceCache<Components>::open(View<Complex, 4> target, const Grid& grid,
 template <int Components>
 void SourceCache<Components>::bypass(const Location& at, const double (&amounts)[Components]) {
   const RowGuard guard(row_locks_, grid_.wrap_z(at.z.node - width_ / 2), width_);
-  if (width_ == 2) {
-    deposit_on_grid<2, any_modes>(target_, grid_, ruyten_, at, amounts, plain_add);
-  } else {
-    deposit_on_grid<4, any_modes>(target_, grid_, ruyten_, at, amounts, plain_add);
-  }
+  with_width(shape(), [&](auto width) {
+    deposit_on_grid<width, any_modes>(target_, grid_, ruyten_, at, amounts, plain_add);
+  });
 }
 
 template <int Components>
@@ -70,7 +68,7 @@ void SourceCache<Components>::load(Index begin, Index end) {
 
 template <int Components>
 void SourceCache<Components>::unload(Index begin, Index end) {
-  with_width_and_modes(width_ - 1, modes(),
+  with_width_and_modes(shape(), modes(),
                        [&](auto width, auto modes) { fold_into_target<width, modes>(begin, end); });
 }
 
@@ -93,6 +91,7 @@ void SourceCache<Components>::fold_into_target(Index begin, Index end) {
         const bool exists = row >= begin && row < end && cell >= 0 && cell <= grid.Nr;
         records[lane] = exists ? rows()[row] + cell * record(modes) : empty_record_.data();
       }
+      // The next cell has long left the near caches, and the target has not been in them.
       for (int k = 0; k < record(modes); k += 2) __builtin_prefetch(records[0] + record(modes) + k);
       const Complex* ahead = &target(0, 0, grid.fold_r(n + lookahead), grid.wrap_z(j));
       for (int plane = 0; plane < Components * modes; ++plane) {

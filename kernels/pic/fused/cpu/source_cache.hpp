@@ -41,6 +41,8 @@ class SourceCache : public SlabCache {
   void load(Index begin, Index end) override;
   void unload(Index begin, Index end) override;
 
+  Index shape() const { return width_ == 2 ? linear_shape : cubic_shape; }
+
   template <int Width, int Modes>
   void fold_into_target(Index begin, Index end);
 

@@ -1,0 +1,66 @@
+// What `kassay verify` does not reach: the narrower SIMD targets, and particles that are not
+// finite.
+#include "kassay/pic/fused.hpp"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "bench/harness/verify.hpp"
+
+namespace kassay {
+namespace {
+
+/// The parameter is the Highway targets to leave out.
+class FusedOnTarget : public testing::TestWithParam<std::int64_t> {
+  void SetUp() override { hwy::DisableTargets(GetParam()); }
+  void TearDown() override { hwy::DisableTargets(0); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Simd, FusedOnTarget, testing::Values(0, HWY_AVX3, HWY_AVX3 | HWY_AVX2));
+
+TEST_P(FusedOnTarget, MatchesTheReference) {
+  const Selection selection{.patterns = {"fused.*"}, .backends = {Backend::cpu}};
+  for (const Check& check : verify(selection, testing::TempDir())) {
+    EXPECT_EQ(check.outcome, Outcome::passed) << check.name() << ": " << check.message;
+  }
+}
+
+void expect_non_finite_sources(Backend backend) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const CatalogEntry& kernel = kernel_named("fused.advance_particles");
+  for (const Index shape : {linear_shape, cubic_shape}) {
+    const Point point{{"N", 101}, {"cloud", "sorted"}, {"plasma", "hot"}, {"Nz", 8},
+                      {"Nr", 5},  {"shape", shape},    {"Nm", 2}};
+    for (const char* attribute : {"x", "z", "ux"}) {
+      for (const double value : {std::nan(""), infinity, -infinity}) {
+        for (const Index particle : {10, 100}) {  // In a vector, and after the last one.
+          const Case problem = generate_case(kernel, point, 1);
+          problem.inputs.at(attribute).view<double>()[particle] = value;
+          Trial trial(problem, *kernel.find(backend), {});
+          trial.run();
+          SCOPED_TRACE(testing::Message() << attribute << "[" << particle << "] = " << value);
+          EXPECT_EQ(take_finding(), std::nullopt);
+          EXPECT_EQ(trial.damage(), std::nullopt);
+          const Array sources = trial.outputs().at("sources");
+          EXPECT_FALSE(std::ranges::all_of(sources.view<Complex, 4>().slice(3),
+                                           [](Complex rho) { return std::isfinite(rho.re); }));
+        }
+      }
+    }
+  }
+}
+
+TEST_P(FusedOnTarget, ANonFiniteParticleStaysInBoundsAndShows) {
+  expect_non_finite_sources(Backend::cpu);
+}
+
+TEST(FusedEmulated, ANonFiniteParticleStaysInBoundsAndShows) {
+  expect_non_finite_sources(Backend::emulated);
+}
+
+}  // namespace
+}  // namespace kassay
