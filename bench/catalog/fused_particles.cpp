@@ -91,7 +91,8 @@ double closest_approach(const AdvanceParticles& a) {
 /// The size of a node's sum of charges, whose terms can cancel in modes above 0.
 template <class Arguments>
 double charge_terms(const Arguments& a) {
-  return std::abs(a.q) * largest(a.w) * std::sqrt(1.0 + a.w.size() / a.ruyten.extent(1));
+  const auto count = static_cast<double>(a.w.size());
+  return std::abs(a.q) * largest(a.w) * std::sqrt(1 + count / a.ruyten.extent(1));
 }
 
 /// Follows the error from the gather through the push and the moves to the deposits.
