@@ -1,4 +1,4 @@
-# Nothing here is timed, so it is built for a short compile.
+# The time goes in the kernels, so this is built for a short compile.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
 string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
@@ -26,9 +26,25 @@ file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp)
 add_library(kassay_catalog OBJECT ${sources})
 target_link_libraries(kassay_catalog PUBLIC kassay_harness kassay_reference)
 
+add_library(kassay_ranks STATIC ranks/$<IF:$<BOOL:${KASSAY_MPI}>,with,without>_mpi.cpp)
+target_link_libraries(kassay_ranks PUBLIC kassay_harness PRIVATE $<$<BOOL:${KASSAY_MPI}>:MPI::MPI_CXX>)
+
+file(GLOB decks CONFIGURE_DEPENDS decks/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})
+foreach(deck IN LISTS decks)
+  cmake_path(GET deck STEM name)
+  file(READ ${deck} text)
+  string(APPEND deck_texts "{\"${name}\", R\"deck(${text})deck\"},\n")
+endforeach()
+configure_file(simulation/shipped_decks.cpp.in shipped_decks.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
+add_library(kassay_simulation STATIC ${sources} shipped_decks.cpp)
+target_link_libraries(kassay_simulation PUBLIC kassay_ranks PRIVATE tomlplusplus::tomlplusplus)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kassay ${sources})
-target_link_libraries(kassay PRIVATE kassay_catalog CLI11::CLI11)
+target_link_libraries(kassay PRIVATE kassay_catalog kassay_simulation CLI11::CLI11)
 
 add_executable(bench benchmark_main.cpp)
 target_link_libraries(bench PRIVATE kassay_catalog)

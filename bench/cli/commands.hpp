@@ -17,6 +17,7 @@ struct Options {
   std::string input, out, json, junit, state_out;
   std::string failures = "kassay-failures";
   std::optional<Index> steps;
+  std::optional<int> threads;
   double seconds_per_point = 0.2;
   bool verify = false, full = false, markdown = false;
 
@@ -25,6 +26,9 @@ struct Options {
 
   /// The named back end, which must be available, or else the fastest, with a note of why.
   Backend one_backend() const;
+
+  /// How many threads a step on this back end is to use.
+  int threads_on(Backend backend) const;
 
   /// The selection on that back end, or on all.
   Selection on(Backend backend) const;
@@ -39,5 +43,7 @@ int list(const Options& options);
 int verify(const Options& options);
 int replay(const Options& options);
 int bench(const Options& options);
+int step(const Options& options);
+int suite(const Options& options);
 
 }  // namespace kassay::cli

@@ -5,6 +5,7 @@
 #include "bench/cli/commands.hpp"
 #include "bench/harness/files.hpp"
 #include "bench/harness/results.hpp"
+#include "bench/ranks/ranks.hpp"
 
 namespace kassay::cli {
 namespace {
@@ -44,13 +45,21 @@ int info(const Options& options) {
   }
   if (gpus().count == 0) text += fmt::format("  {:<11}none: {}\n", "GPU", gpus().why_none);
 
+  const ranks::World& world = ranks::world();
+  json["mpi"] = {{"rank", world.rank},
+                 {"ranks", world.size},
+                 {"local_rank", world.local_rank},
+                 {"cuda_aware", world.cuda_aware}};
+  text += fmt::format("  {:<11}rank {} of {}\n", "MPI", world.rank, world.size);
+
   text += "Build\n";
   json["build"] = build_json();
+  json["build"]["mpi"] = ranks::library().empty() ? Json() : Json(ranks::library());
   for (const auto& [key, value] : json["build"].items()) {
     text += fmt::format("  {:<20}{}\n", key, value.is_null() ? "none" : value.get<std::string>());
   }
   fmt::print(options.text(), "{}", text);
-  write_json(options.json, json);
+  if (world.rank == 0) write_json(options.json, json);
   return 0;
 }
 

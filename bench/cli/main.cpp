@@ -1,10 +1,12 @@
 // The command line. It is the only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "bench/cli/commands.hpp"
 #include "bench/harness/build_info.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
+#include "bench/ranks/ranks.hpp"
 #include "kernels/runtime/errors.hpp"
 
 namespace kassay::cli {
@@ -54,11 +56,24 @@ class Command {
   }
 
   Command& threads() {
-    const auto pin = [&options = options_](const std::string& count) {
-      options.selection.pin("threads=" + count);
+    const auto pin = [&options = options_](int count) {
+      options.threads = count;
+      options.selection.pin("threads=" + std::to_string(count));
     };
-    app_.add_option_function<std::string>("--threads", pin, "Threads on the cpu back end")
+    app_.add_option_function<int>("--threads", pin, "Threads on the cpu back end")
         ->check(CLI::Range(1, 1024));
+    return *this;
+  }
+
+  Command& steps() {
+    app_.add_option("--steps", options_.steps, "Run this many steps, not the deck's")
+        ->check(CLI::Range(Index{0}, Index{1} << 40));
+    return *this;
+  }
+
+  Command& seconds() {
+    app_.add_option("--seconds", options_.seconds_per_point, "How long to sample each point")
+        ->check(CLI::Range(0.0, 3600.0));
     return *this;
   }
 
@@ -86,8 +101,9 @@ class Command {
 
   void runs(int (*command)(const Options&), int& status) {
     app_.final_callback([command, &status, &options = options_] {
-      for (const std::string& path : {options.json, options.junit, options.state_out})
-        require_writable(path);
+      for (const std::string& path : {options.json, options.junit, options.state_out}) {
+        if (ranks::world().rank == 0) require_writable(path);
+      }
       status = command(options);
     });
   }
@@ -127,20 +143,35 @@ int run(int argc, char** argv) {
       .runs(replay, status);
   command("bench", "Verify and time kernels over sizes and tuning values")
       .selection()
-      .option("--seconds", options.seconds_per_point, "How long to sample each point")
+      .seconds()
       .runs(bench, status);
+  command("step", "Run and time the particle-in-cell step of a deck, under mpirun too")
+      .required("DECK", options.input, "A deck")
+      .steps()
+      .backend()
+      .variant()
+      .threads()
+      .flag("--verify", options.verify, "First compare a few steps with the reference")
+      .option("--state-out", options.state_out, "Write the final state to this file")
+      .json()
+      .runs(step, status);
+  command("suite", "Verify everything, sweep the kernels, time the step and save the results")
+      .option("--out", options.out, "The folder for the results (default: kassay-results)")
+      .backend()
+      .flag("--full", options.full, "Sweep every size, for longer, and time more decks")
+      .runs(suite, status);
 
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? 0 : 2;
+    if (error.get_exit_code() == 0) return program.exit(error);
+    throw InputError(error.what() + std::string("; --help shows the usage"));
   }
   return status;
 }
 
 int fail(int status, const std::string& message) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "kassay: %s\n", message.c_str());
+  ranks::fail(status, message);
   return status;
 }
 
@@ -149,9 +180,13 @@ int fail(int status, const std::string& message) {
 
 int main(int argc, char** argv) {
   using namespace kassay;
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file sizes is reported like a full disk.
   try {
+    ranks::world();
     const int status = cli::run(argc, argv);
-    return std::fflush(stdout) == 0 ? status : cli::fail(4, "cannot write to standard output");
+    if (std::fflush(stdout) != 0) throw EnvironmentError("cannot write to standard output");
+    ranks::finish();
+    return status;
   } catch (const WrongResult& error) {
     return cli::fail(1, error.what());
   } catch (const InputError& error) {

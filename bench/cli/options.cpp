@@ -1,19 +1,33 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <thread>
+
 #include "bench/cli/commands.hpp"
 #include "bench/harness/errors.hpp"
+#include "bench/ranks/ranks.hpp"
 
 namespace kassay::cli {
 
 Backend Options::one_backend() const {
-  if (backend) {
-    require_available(*backend);
-    return *backend;
+  const ranks::World& world = ranks::world();
+  const Backend chosen = backend.value_or(fastest_backend());
+  require_available(chosen);
+  if (chosen == Backend::cuda) choose_gpu(world.local_rank % gpus().count);
+  if (!backend && world.rank == 0) {
+    fmt::print(stderr, "Using the {} back end{}.\n", name_of(chosen),
+               chosen == Backend::cuda ? "" : ", since there is no GPU: " + gpus().why_none);
   }
-  const std::string why = why_unavailable(Backend::cuda);
-  fmt::print(stderr, "Using the {} back end{}.\n", name_of(fastest_backend()),
-             why.empty() ? "" : ", since there is no GPU: " + why);
-  return fastest_backend();
+  return chosen;
+}
+
+int Options::threads_on(Backend chosen) const {
+  if (chosen != Backend::cpu) return 1;
+  // Ranks that their launcher did not bind to cores would each take them all.
+  const int share =
+      static_cast<int>(std::thread::hardware_concurrency()) / ranks::world().local_size;
+  return threads.value_or(ranks::world().size == 1 ? default_threads()
+                                                   : std::clamp(share, 1, default_threads()));
 }
 
 Selection Options::on(Backend chosen) const {

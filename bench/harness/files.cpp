@@ -46,6 +46,12 @@ void write_text(const fs::path& path, const std::string& text) {
   });
 }
 
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw cannot_write(path, error.message());
+}
+
 void require_writable(const fs::path& path) {
   if (path.empty() || path == "-" || fs::is_other(path)) return;
   if (fs::is_directory(path)) throw cannot_write(path, "it is a folder");

@@ -18,6 +18,9 @@ void replace_file(const std::filesystem::path& path,
 /// "-" is standard output.
 void write_text(const std::filesystem::path& path, const std::string& text);
 
+/// Makes a folder, with its parents, unless it is there already.
+void make_folder(const std::filesystem::path& path);
+
 /// Fails now, not after a long run, if a result could not be written there. An empty path and "-"
 /// are accepted.
 void require_writable(const std::filesystem::path& path);

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "bench/harness/conform.hpp"
 #include "bench/harness/errors.hpp"
 
 namespace kassay {
@@ -43,18 +44,6 @@ Index evaluate(const std::string& extent, const Sizes& sizes) {
     throw InputError(fmt::format("{} is {}; expected a size of 0 or more", extent, sum + term));
   }
   return sum + term;
-}
-
-template <class To, class From>
-Array converted(const Array& array) {
-  Array result = Array::of<To>(array.shape());
-  std::ranges::transform(array.view<From>(), result.view<To>().begin(), [](From value) {
-    if constexpr (std::is_same_v<To, Complex>)
-      return Complex{value, 0};
-    else
-      return static_cast<To>(value);
-  });
-  return result;
 }
 
 }  // namespace
@@ -128,20 +117,11 @@ Shape shape_of(const Parameter& parameter, const Sizes& sizes) {
 }
 
 Array conform(const Parameter& parameter, const Array& array, const std::string& path) {
-  using enum ElementType;
   if (std::ssize(array.shape()) != parameter.rank()) {
     throw InputError(fmt::format("{} has shape {}; expected ({})", path, describe(array.shape()),
                                  parameter.shape));
   }
-  const ElementType from = array.type(), to = parameter.type;
-  if (from == to || (to == word && from != complex128)) return array;
-  if (from == int64 && to == float64) return converted<double, Index>(array);
-  if (from == float64 && to == complex128) return converted<Complex, double>(array);
-  const bool integers = (from == int64 || from == uint64) && (to == int64 || to == uint64);
-  if (integers && std::ranges::all_of(array.view<Index>(), [](Index i) { return i >= 0; })) {
-    return to == int64 ? converted<Index, Index>(array) : converted<std::uint64_t, Index>(array);
-  }
-  throw InputError(fmt::format("{} holds {}; expected {}", path, name_of(from), name_of(to)));
+  return conform(array, parameter.type, path);
 }
 
 }  // namespace kassay

@@ -9,6 +9,7 @@
 #include "bench/harness/case_file.hpp"
 #include "bench/harness/coverage.hpp"
 #include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
 #include "bench/harness/progress.hpp"
 #include "bench/harness/text.hpp"
 
@@ -104,7 +105,7 @@ void record_failure(Check& check, const Case& problem, const Point& tuning, std:
   if (file.empty()) {
     file = folder / fmt::format("{}.{}_{}.h5", check.kernel, name_of(check.backend), check.variant);
     try {
-      std::filesystem::create_directories(folder);
+      make_folder(folder);
       write_case(file, problem, {},
                  {"a failed check: " + check.name(), check.variant, tuning, seed});
     } catch (const std::exception& error) {

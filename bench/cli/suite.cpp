@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/cli/commands.hpp"
+#include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
+#include "bench/harness/sweep.hpp"
+#include "bench/simulation/report.hpp"
+#include "bench/simulation/shipped_decks.hpp"
+
+namespace kassay::cli {
+namespace {
+
+using namespace simulation;
+
+/// Prints as the suite goes, and keeps the text for its summary file.
+class Transcript {
+ public:
+  void add(const std::string& text) {
+    fmt::print("{}", text);
+    std::fflush(stdout);
+    text_ += text;
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+/// Verifies each variant of the step on a deck, and times those that pass.
+void time_step(const std::string& name, Backend backend, const Options& options,
+               std::vector<Check>& checks, Json& runs, Transcript& summary) {
+  Deck deck = shipped_deck(name);
+  const Index steps = deck.steps;
+  const ReferenceRun reference(deck);
+  for (const StepVariant* variant : {&baseline_step, &fused_step}) {
+    if (backend == Backend::reference && !variant->runs_on_reference) continue;
+    const RunSettings settings{backend, variant->name, options.threads_on(backend)};
+    Check& check = checks.emplace_back(Check{"step", backend, variant->name, "deck:" + name});
+    // One period after the first step is enough for the slow variant.
+    const bool slow = backend != Backend::cuda && variant == &baseline_step;
+    deck.steps = slow && !options.full ? std::min<Index>(steps, 15) : steps;
+    try {
+      const Difference difference = reference.verify(settings);
+      runs.push_back(run_json(deck, run(deck, settings), difference));
+      summary.add(describe_run(runs.back()));
+    } catch (const WrongResult& error) {
+      check.outcome = Outcome::failed;
+      check.message = error.what();
+    }
+  }
+}
+
+}  // namespace
+
+int suite(const Options& options) {
+  const Backend backend = options.one_backend();
+  const std::filesystem::path out = options.out.empty() ? "kassay-results" : options.out;
+  make_folder(out);
+  const std::uint64_t seed = options.selection.seed;
+  Transcript summary;
+
+  std::vector<Check> checks = kassay::verify(options.on_named_or_all(), out / "failures");
+  write_json(out / "verify.json", checks_json(checks, seed));
+  write_text(out / "verify.xml", junit_xml(checks));
+  summary.add("== Verification\n" + describe_counts(checks));
+
+  if (backend == Backend::emulated) {
+    summary.add("\nThe emulated back end is never timed.\n");
+  } else {
+    const bool quick = !options.full && backend != Backend::cuda;
+    Sweep sweep(options.on(backend), {quick, options.full ? 0.2 : 0.03, out / "failures"});
+    write_json(out / "bench.json", sweep_json(sweep.run(), backend, seed));
+    std::ranges::copy(sweep.checks(), std::back_inserter(checks));
+    summary.add(fmt::format("\n== Throughput of {} on {}, warm cache\n{}\n== The PIC step\n",
+                            name_of(backend), device_of(backend).describe().name,
+                            sweep_table(sweep.measurements())));
+
+    Json runs = Json::array();
+    time_step("lwfa", backend, options, checks, runs, summary);
+    if (options.full) {
+      for (const char* name : {"uniform", "lwfa_cubic"})
+        time_step(name, backend, options, checks, runs, summary);
+    }
+    write_json(out / "step.json", {{"format_version", format_version}, {"runs", runs}});
+  }
+
+  summary.add(fmt::format("\n== All checks, those of timed points included\n{}",
+                          describe_problems(checks)));
+  fmt::print("The results are in {}.\n", out.string());
+  summary.add(tally(checks).line() + "\n");
+  write_text(out / "summary.txt",
+             fmt::format("kassay suite, format_version {}\n\n{}", format_version, summary.text()));
+  return exit_status(checks);
+}
+
+}  // namespace kassay::cli

@@ -1,0 +1,294 @@
+#include "kassay/pic/fused.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "bench/simulation/ends.hpp"
+#include "bench/simulation/solver.hpp"
+#include "kassay/pic/antenna.hpp"
+#include "kassay/pic/exchange.hpp"
+#include "kassay/pic/fields.hpp"
+#include "kassay/pic/transform.hpp"
+
+namespace kassay::simulation {
+namespace {
+
+using Stack = View<Complex, 4>;
+
+// With z last, a stack is to the plain kernels one field with many modes and a single column.
+View<Complex, 3> lines(Stack stack) {
+  return reshape(stack, stack.size() / stack.extent(3), stack.extent(3), 1);
+}
+Stack line_stack(Stack stack) {
+  return reshape(stack, 1, stack.size() / stack.extent(3), stack.extent(3), 1);
+}
+View<Complex, 3> planes(Stack stack) {
+  return reshape(stack, stack.extent(0) * stack.extent(1), stack.extent(2), stack.extent(3));
+}
+
+/// Swaps the last two axes, on the host.
+template <class T>
+Buffer<T, 3> transposed(Machine& host, View<T, 3> from) {
+  auto to = host.allocate<T>("transposed", from.extent(0), from.extent(2), from.extent(1));
+  for (Index k = 0; k < from.extent(0); ++k) {
+    for (Index i = 0; i < from.extent(1); ++i) {
+      for (Index j = 0; j < from.extent(2); ++j) to(k, j, i) = from(k, i, j);
+    }
+  }
+  return to;
+}
+
+/// Changes a stack on the host between the plain layout and the fused one. Change is RtToPm or
+/// PmToRt.
+template <class Change>
+Buffer<Complex, 4> converted(Machine& host, Stack from) {
+  const Buffer<Complex, 3> copy = transposed(host, planes(from));
+  const Stack to = reshape(copy, from.extent(0), from.extent(1), from.extent(3), from.extent(2));
+  const auto pair = host.allocate<Complex>("pair", 2, to.extent(1), to.extent(2), to.extent(3));
+  for (Index c = 0; c + 1 < to.extent(0); ++c) {
+    if (hankel_orders.at(c) != order_of_p) continue;
+    host.run(Change{to.slice(c), to.slice(c + 1), pair.slice(0), pair.slice(1)});
+    std::copy(pair.begin(), pair.end(), to.slice(c).begin());
+  }
+  return {to, copy.memory};
+}
+
+/// A matrix for each mode of each component, with row n of mode m scaled by row_scale(m, n).
+template <class Scale>
+Buffer<double, 3> stack_matrices(Domain& domain, View<const double, 4> matrices,
+                                 std::span<const HankelOrder> orders, const Scale& row_scale) {
+  const Index Nm = matrices.extent(1), Nr = matrices.extent(2);
+  const auto stacked = domain.host.allocate<double>("matrices", std::ssize(orders) * Nm, Nr, Nr);
+  for (Index k = 0; k < stacked.extent(0); ++k) {
+    for (Index n = 0; n < Nr; ++n) {
+      for (Index b = 0; b < Nr; ++b)
+        stacked(k, n, b) = row_scale(k % Nm, n) * matrices.slice(orders[k / Nm])(k % Nm, n, b);
+    }
+  }
+  return domain.machine.upload("Hankel matrices", stacked);
+}
+
+Tables with_z_last(Machine& host, Tables tables) {
+  for (auto* table : {&tables.C, &tables.S_w}) *table = transposed(host, *table);
+  for (auto* table : {&tables.j_coef, &tables.rho_prev_coef, &tables.rho_next_coef})
+    *table = transposed(host, *table);
+  return tables;
+}
+
+class FusedSolver : public Solver {
+ public:
+  FusedSolver(Domain& domain, const Tables& tables, Stack fields)
+      : domain_(domain),
+        deck_(domain.deck),
+        layout_(domain.layout),
+        machine_(domain.machine),
+        tables_(on_device(machine_, with_z_last(domain.host, tables))),
+        ends_(domain, tables),
+        real_(machine_.upload("fields", converted<RtToPm>(domain.host, fields))),
+        spectral_(stack("spectral fields", layout_.components())),
+        partial_(stack("partial fields", layout_.components())),
+        sources_(stack("sources", 4)),
+        spectral_sources_(stack("spectral sources", 4)),
+        rho_prev_(stack("rho_prev", 1)) {
+    const auto unscaled = [](Index /*m*/, Index /*n*/) { return 1.0; };
+    const std::span<const HankelOrder> orders(hankel_orders.data(), layout_.components());
+    const std::array source_orders{order_of_p, order_of_m, order_of_z, order_of_z};
+    forward_ = stack_matrices(domain, tables.M, orders, unscaled);
+    inverse_ = stack_matrices(domain, tables.invM, orders, unscaled);
+    // The division by the cell volumes comes free with the transform.
+    forward_sources_ = stack_matrices(domain, tables.M, source_orders, tables.inv_volume);
+    ends_.replace_and_damp(line_stack(real_));
+    to_spectral(real_, forward_, spectral_);
+  }
+
+  void deposit_previous_charge(std::vector<Particles>& species, double zmin,
+                               const AntennaSources& antennas) override {
+    const Stack rho = sources_.range(3, 1);
+    stage(Stage::deposit, [&] {
+      machine_.run(Erase{planes(rho)});
+      for (const Particles& p : species) {
+        machine_.run(FusedDepositCharge{deck_.shape, p["x"], p["y"], p["z"], p["w"], p.species().q,
+                                        zmin, layout_.dz, layout_.dr, tables_.ruyten(deck_.shape),
+                                        planes(rho)});
+      }
+    });
+    add(antennas, rho);
+    to_spectral(rho, forward_sources_.range(3 * layout_.Nm, layout_.Nm), rho_prev_);
+    stage(Stage::field_solve, [&] {
+      machine_.run(Filter{tables_.filter_z, reshape(tables_.filter_r, layout_.Nm * layout_.Nr, 1),
+                          lines(rho_prev_)});
+    });
+  }
+
+  void advance_particles(std::vector<Particles>& species, double zmin, double grid_shift,
+                         const AntennaSources& antenna_current,
+                         const AntennaSources& antenna_charge) override {
+    stage(Stage::advance_particles, [&] {
+      machine_.run(Erase{planes(sources_)});
+      for (const Particles& p : species) {
+        machine_.run(AdvanceParticles{deck_.shape, p["x"], p["y"], p["z"], p["ux"], p["uy"],
+                                      p["uz"], p["w"], p.species().q, p.species().m, deck_.dt, zmin,
+                                      grid_shift, layout_.dz, layout_.dr, deck_.rmax,
+                                      tables_.ruyten(deck_.shape), real_.range(0, 6), sources_});
+      }
+    });
+    add(antenna_current, sources_.range(0, 3));
+    add(antenna_charge, sources_.range(3, 1));
+    to_spectral(sources_, forward_sources_, spectral_sources_);
+  }
+
+  void advance_fields(Index n_move) override {
+    if (layout_.ranks > 1) {
+      const Stack J = spectral_sources_.range(0, 3), partial = partial_.range(0, 3);
+      solve({.correct = 1, .push = 0});
+      transform(InverseFft{lines(J), lines(partial)});
+      ends_.add(line_stack(partial));
+      transform(Fft{lines(partial), lines(J)});
+    }
+    solve({.correct = layout_.ranks == 1, .push = 1, .n_move = n_move});
+
+    if (deck_.open_r) {
+      to_real(spectral_, inverse_, real_);
+      ends_.replace_and_damp(line_stack(real_));
+      stage(Stage::boundaries, [&] { machine_.run(FusedDampPml{tables_.pml_profile, real_}); });
+      to_spectral(real_, forward_, spectral_);
+      return;
+    }
+    transform(InverseFft{lines(spectral_), lines(partial_)});
+    if (!layout_.wraps()) {
+      ends_.replace_and_damp(line_stack(partial_));
+      transform(Fft{lines(partial_), lines(spectral_)});
+    }
+    transform(FusedHankel{planes(partial_), inverse_, planes(real_)});
+  }
+
+  bool fields_are_finite() override { return ends_.finite(line_stack(real_)); }
+
+  void reveal_sources() override {
+    const Index Nm = layout_.Nm;
+    to_real(spectral_sources_.range(0, 3), inverse_.range(0, 3 * Nm), sources_.range(0, 3));
+    to_real(rho_prev_, inverse_.range(2 * Nm, Nm), sources_.range(3, 1));
+    ends_.add(line_stack(sources_.range(3, 1)));
+  }
+
+  Array download_fields() override {
+    Array all = Array::of<Complex>({10, layout_.Nm, layout_.Nz, layout_.Nr});
+    Complex* next = all.view<Complex>().data();
+    for (const Stack part : {real_.range(0, 6), Stack(sources_)}) {
+      const Buffer<Complex, 4> plain = download_plain(part);
+      next = std::copy(plain.begin(), plain.end(), next);
+    }
+    return all;
+  }
+
+  Array slice(Index row, double weight_of_row) override {
+    const auto two_rows = [&](Stack fields) {
+      const Index count = lines(fields).extent(0);
+      const Stack rows = reshape(machine_.reserve(few_rows_, "two rows", 2 * count),
+                                 fields.extent(0), layout_.Nm, layout_.Nr, 2);
+      machine_.run(Pack{line_stack(fields), row, 1, 0, line_stack(rows), line_stack(rows)});
+      return download_plain(rows);
+    };
+    return extract_slice(domain_.host, two_rows(real_.range(0, 6)), two_rows(sources_), 0,
+                         weight_of_row,
+                         domain_.host.allocate<double>("slice", 10, 2 * layout_.Nm - 1, deck_.Nr));
+  }
+
+ private:
+  Buffer<Complex, 4> stack(const std::string& name, Index count) const {
+    return machine_.zeros<Complex>(name, count, layout_.Nm, layout_.Nr, layout_.Nz);
+  }
+
+  Buffer<Complex, 4> download_plain(Stack fields) {
+    return converted<PmToRt>(domain_.host, machine_.download(fields).view<Complex, 4>());
+  }
+
+  template <class Work>
+  void stage(Stage name, const Work& work) {
+    domain_.stages.run(name, work);
+  }
+
+  template <class Arguments>
+  void transform(const Arguments& arguments) {
+    stage(Stage::transforms, [&] { machine_.run(arguments); });
+  }
+
+  void to_spectral(Stack real, View<double, 3> matrices, Stack spectral) {
+    const Stack partial = partial_.range(0, real.extent(0));
+    transform(FusedHankel{planes(real), matrices, planes(partial)});
+    transform(Fft{lines(partial), lines(spectral)});
+  }
+
+  void to_real(Stack spectral, View<double, 3> matrices, Stack real) {
+    const Stack partial = partial_.range(0, real.extent(0));
+    transform(InverseFft{lines(spectral), lines(partial)});
+    transform(FusedHankel{planes(partial), matrices, planes(real)});
+  }
+
+  void add(const AntennaSources& antennas, Stack sources) {
+    for (const AntennaRows& rows : antennas) {
+      stage(Stage::antennas, [&] {
+        const Stack staged =
+            machine_.upload_into(few_rows_, converted<RtToPm>(domain_.host, rows.values));
+        machine_.run(AddCharge{rows.first_row, lines(staged), lines(sources)});
+      });
+    }
+  }
+
+  struct Halves {
+    Index correct, push, n_move;
+  };
+
+  void solve(Halves halves) {
+    const Tables& t = tables_;
+    stage(Stage::field_solve, [&] {
+      machine_.run(SolveFields{halves.correct,
+                               halves.push,
+                               spectral_,
+                               spectral_sources_,
+                               planes(rho_prev_),
+                               t.kz,
+                               t.filter_z,
+                               t.kr,
+                               t.filter_r,
+                               t.C,
+                               t.S_w,
+                               t.j_coef,
+                               t.rho_prev_coef,
+                               t.rho_next_coef,
+                               t.T_eb,
+                               t.T_cc,
+                               t.T_rho,
+                               t.j_corr_coef,
+                               t.shift,
+                               deck_.v_comoving.value_or(0),
+                               halves.n_move});
+    });
+  }
+
+  Domain& domain_;
+  const Deck& deck_;
+  const Layout& layout_;
+  Machine& machine_;
+  Tables tables_;
+  Ends ends_;
+  Buffer<double, 3> forward_, inverse_, forward_sources_;
+  /// `partial_` is in (kr, z). The sources are J and rho_next.
+  Buffer<Complex, 4> real_, spectral_, partial_, sources_, spectral_sources_, rho_prev_;
+  Buffer<Complex> few_rows_;
+};
+
+}  // namespace
+
+const StepVariant fused_step{
+    .name = "fused",
+    .make_solver = make<FusedSolver>,
+    .runs_on_reference = false,
+    .keeps_inv_gamma = false,
+    .always_deposits_previous_charge = false,
+    .sort_period = 16,
+    .field_arrays = 46,
+    .particle_arrays = 12,
+};
+
+}  // namespace kassay::simulation

@@ -1,0 +1,28 @@
+// openPMD 1.1 files over HDF5, one for each iteration, in the form that FBPIC writes.
+#pragma once
+
+#include "bench/harness/hdf5.hpp"
+#include "bench/simulation/state.hpp"
+
+namespace kassay::simulation {
+
+struct Snapshot {
+  Index iteration;
+  double time, dt, zmin, dz;
+  /// How far J and the momenta are from `time`.
+  double stagger;
+  /// Each is (2 Nm - 1, Nr, Nz), with the rows Re F0, 2 Re F1, 2 Im F1 and so on.
+  Arrays fields;
+  std::map<std::string, HostParticles> species;
+};
+
+Snapshot snapshot_of(const State& state, const Deck& deck);
+
+/// Writes the fields and species that the deck's diagnostics name to a new file in `directory`.
+void write_openpmd(const std::filesystem::path& directory, const Snapshot& snapshot,
+                   const Deck& deck);
+
+/// The E, B and particles of a file's one iteration, moved along z into the deck's box.
+State read_openpmd(const hdf5::Reader& file, const Deck& deck);
+
+}  // namespace kassay::simulation

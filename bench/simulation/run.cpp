@@ -1,0 +1,164 @@
+#include "bench/simulation/run.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
+#include "bench/harness/progress.hpp"
+#include "bench/ranks/ranks.hpp"
+#include "bench/simulation/lab_frame.hpp"
+
+namespace kassay::simulation {
+namespace {
+
+/// Writes what the deck's [diagnostics] table asks for.
+class Output {
+ public:
+  explicit Output(Simulation& simulation)
+      : simulation_(simulation), deck_(simulation.domain().deck) {
+    if (!deck_.diagnostics) return;
+    std::filesystem::path folder = deck_.diagnostics->directory;
+    if (deck_.diagnostics->lab_frame) {
+      lab_.emplace(simulation);
+      folder /= "lab_frame";
+    }
+    if (ranks::world().rank == 0) make_folder(folder);
+  }
+
+  void before_push() {
+    if (lab_) timed([&] { lab_->collect(); });
+  }
+
+  void between_steps() {
+    const std::optional<Index> period =
+        deck_.diagnostics ? deck_.diagnostics->period : std::nullopt;
+    if (!period || simulation_.iteration() % *period != 0) return;
+    timed([&] {
+      const State state = simulation_.state();
+      if (ranks::world().rank == 0)
+        write_openpmd(deck_.diagnostics->directory, snapshot_of(state, deck_), deck_);
+    });
+  }
+
+  void finish() {
+    if (lab_) timed([&] { lab_->finish(); });
+  }
+
+ private:
+  void timed(const std::function<void()>& work) {
+    simulation_.domain().stages.run(Stage::diagnostics, work);
+  }
+
+  Simulation& simulation_;
+  const Deck& deck_;
+  std::optional<LabSnapshots> lab_;
+};
+
+/// Sums the steps after the first, which pays for plans and lazy loading, over equal windows.
+class Stopwatch {
+ public:
+  Stopwatch(Index steps, Index period, bool has_diagnostics)
+      : skipped_(steps > 1 ? 1 : 0), window_(steps - skipped_) {
+    // Diagnostics follow no period of the step's, so a median of windows could miss them.
+    constexpr Index windows_wanted = 6;
+    if (window_ >= period && !has_diagnostics)
+      window_ = period * std::max<Index>(1, window_ / (windows_wanted * period));
+    last_ = steps == 0 ? 0 : skipped_ + (steps - skipped_) / window_ * window_;
+  }
+
+  void add(Index step, const StageSeconds& seconds, Index particles) {
+    const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
+    if (step == 0) first_step_ = total;
+    if (step < skipped_ || step >= last_) return;
+    if ((step - skipped_) % window_ == 0) per_step_.push_back(0);
+    per_step_.back() += total / window_;
+    std::ranges::transform(stages_, seconds, stages_.begin(), std::plus());
+    particle_steps_ += static_cast<double>(particles);
+  }
+
+  double mean_particles() const { return particle_steps_ / (last_ - skipped_); }
+
+  Timing timing() {
+    for (double& seconds : per_step_) seconds = ranks::maximum(seconds);
+    Timing timing{ranks::maximum(first_step_), summarise(per_step_), window_};
+    const double total = std::accumulate(stages_.begin(), stages_.end(), 0.0);
+    for (std::size_t stage = 1; stage < stages_.size(); ++stage) {
+      if (stages_.at(stage) > 0)
+        timing.phases.emplace_back(stage_names.at(stage), stages_.at(stage) / total);
+    }
+    timing.phases.emplace_back("other", stages_.front() / total);
+    return timing;
+  }
+
+ private:
+  Index skipped_, window_, last_;
+  double first_step_ = 0, particle_steps_ = 0;
+  std::vector<double> per_step_;
+  StageSeconds stages_{};
+};
+
+double peak_rss_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * usage.ru_maxrss;
+}
+
+}  // namespace
+
+RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
+  const auto start = std::chrono::steady_clock::now();
+  Simulation simulation(deck, settings);
+  Stages& stages = simulation.domain().stages;
+  Output output(simulation);
+  output.between_steps();
+  stages.take();
+  const std::chrono::duration<double> setup = std::chrono::steady_clock::now() - start;
+
+  Stopwatch stopwatch(deck.steps, simulation.period(), deck.diagnostics.has_value());
+  std::optional<Progress> progress;
+  if (ranks::world().rank == 0) progress.emplace("step", deck.steps);
+  for (Index step = 0; step < deck.steps; ++step) {
+    if (progress) progress->next();
+    simulation.step([&] { output.before_push(); });
+    output.between_steps();
+    if (step + 1 == deck.steps) output.finish();
+    stopwatch.add(step, stages.take(), simulation.particle_count());
+  }
+
+  const double particles = deck.steps > 0 ? stopwatch.mean_particles()
+                                          : static_cast<double>(simulation.particle_count());
+  RunReport report{.settings = {settings.backend, simulation.variant().name, settings.threads},
+                   .steps = deck.steps,
+                   .particles = std::llround(ranks::sum(particles)),
+                   .setup_seconds = ranks::maximum(setup.count()),
+                   .peak_rss_bytes = std::llround(ranks::sum(peak_rss_bytes()))};
+  if (deck.steps > 0 && settings.backend != Backend::emulated) report.timing = stopwatch.timing();
+  if (keep_state) report.state = simulation.state();
+  return report;
+}
+
+ReferenceRun::ReferenceRun(Deck deck) : deck_(std::move(deck)) {
+  constexpr Index few_steps = 3;
+  deck_.steps = std::min(deck_.steps, few_steps);
+  deck_.diagnostics.reset();
+  state_ = *run(deck_, {Backend::reference}, true).state;
+}
+
+Difference ReferenceRun::verify(const RunSettings& settings) const {
+  const RunReport report = run(deck_, settings, true);
+  if (ranks::world().rank != 0) return {};
+  Difference difference = compare_states(state_, *report.state, tolerance);
+  if (difference.error <= tolerance) return difference;
+  throw WrongResult(
+      fmt::format("{}: after {} steps of {}/{}, {} differs from the reference by {:.2g} of its "
+                  "scale; the tolerance is {}",
+                  deck_.path.string(), deck_.steps, name_of(settings.backend),
+                  report.settings.variant, difference.quantity, difference.error, tolerance));
+}
+
+}  // namespace kassay::simulation

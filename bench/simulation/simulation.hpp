@@ -1,0 +1,67 @@
+// The particle-in-cell step, written once for every back end and variant.
+#pragma once
+
+#include <functional>
+
+#include "bench/simulation/plasma.hpp"
+#include "bench/simulation/solver.hpp"
+#include "bench/simulation/state.hpp"
+
+namespace kassay::simulation {
+
+struct RunSettings {
+  Backend backend;
+  /// Empty for the back end's default.
+  std::string variant;
+  int threads = 1;
+};
+
+/// With several ranks, each makes one and calls every function in step with the others.
+class Simulation {
+ public:
+  Simulation(const Deck& deck, const RunSettings& settings);
+
+  /// Calls `before_push` once the particles have been exchanged, and before they move. Throws
+  /// WrongResult if the fields are then not finite.
+  void step(const std::function<void()>& before_push = {});
+
+  /// On rank 0, the state of all ranks.
+  State state();
+
+  /// The particles on this rank.
+  Index particle_count() const;
+
+  /// The steps after which sorts and exchanges repeat.
+  Index period() const;
+
+  const StepVariant& variant() const { return variant_; }
+  Domain& domain() { return domain_; }
+  Solver& solver() { return *solver_; }
+  std::vector<Particles>& species() { return species_; }
+  Index iteration() const { return iteration_; }
+  double time() const { return time_; }
+  double box_zmin() const { return box_zmin_; }
+
+ private:
+  void require_memory() const;
+  void load_particles(State& initial);
+  void exchange_particles();
+  void deposit_previous_charge();
+  void advance_particles();
+  /// Gives the cells by which the grid moves.
+  Index move_window();
+
+  const StepVariant& variant_;
+  Domain domain_;
+  const Deck& deck_;
+  const Layout& layout_;
+  std::vector<Particles> species_;
+  /// For each species, its lattice if it has one.
+  std::vector<std::optional<Plasma>> plasmas_;
+  std::vector<Antenna> antennas_;
+  std::unique_ptr<Solver> solver_;
+  Index iteration_ = 0;
+  double time_ = 0, box_zmin_, window_z_, window_time_;
+};
+
+}  // namespace kassay::simulation

@@ -1,0 +1,66 @@
+// Marks the stages of a step for profilers, and times them on the device's clock.
+#pragma once
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "kernels/runtime/device.hpp"
+#include "kernels/runtime/nvtx.hpp"
+
+namespace kassay::simulation {
+
+enum class Stage {
+  step,
+  sort,
+  exchange_particles,
+  gather,
+  push_momentum,
+  push_position,
+  deposit,
+  advance_particles,
+  antennas,
+  transforms,
+  field_solve,
+  boundaries,
+  communication,
+  diagnostics,
+};
+
+inline constexpr std::array stage_names{
+    "step",          "sort",       "exchange_particles", "gather",     "push_momentum",
+    "push_position", "deposit",    "advance_particles",  "antennas",   "transforms",
+    "field_solve",   "boundaries", "communication",      "diagnostics"};
+
+/// Seconds in each stage, less those in the stages nested in it.
+using StageSeconds = std::array<double, stage_names.size()>;
+
+class Stages {
+ public:
+  explicit Stages(Device& device) : device_(device) {}
+
+  /// Runs `work` as a stage.
+  template <class Work>
+  void run(Stage stage, const Work& work) {
+    const nvtx::Range range(name_of(stage));
+    const Stage outer = std::exchange(current_, stage);
+    mark();
+    work();
+    current_ = outer;
+    mark();
+  }
+
+  /// Waits for the device, and gives the times since the last call.
+  StageSeconds take();
+
+ private:
+  static const nvtx::Name& name_of(Stage stage);
+  void mark();
+
+  Device& device_;
+  Stage current_ = Stage::step;
+  /// The stage that starts at each mark.
+  std::vector<Stage> timeline_;
+};
+
+}  // namespace kassay::simulation

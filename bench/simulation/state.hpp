@@ -1,0 +1,45 @@
+// A run's fields and particles at one moment. docs/formats.md defines its file.
+#pragma once
+
+#include <filesystem>
+
+#include "bench/simulation/attributes.hpp"
+
+namespace kassay::simulation {
+
+/// The ten fields of a state, in the order in which they are stacked.
+inline constexpr std::array field_names{"Er", "Et", "Ez", "Br", "Bt",
+                                        "Bz", "Jr", "Jt", "Jz", "rho"};
+
+struct State {
+  Index iteration = 0;
+  double time = 0;
+  /// The left edge of the physical box.
+  double zmin = 0;
+  /// Each is (Nm, Nz, Nr), over the physical cells.
+  Arrays fields;
+  std::map<std::string, HostParticles> species;
+};
+
+State read_state(const std::filesystem::path& path);
+void write_state(const std::filesystem::path& path, const State& state);
+
+/// The E, B and particles that a deck starts from, in a state file or an openPMD one, checked
+/// against the deck. Without `initial_state` there are none.
+State read_initial_state(const Deck& deck);
+
+/// The species that an initial state may fill under this name. Throws InputError if there is none.
+const Species& species_to_fill(const Deck& deck, const std::string& name);
+
+bool is_finite(const Array& array);
+
+struct Difference {
+  /// Infinite if the states do not line up, or if a particle has no partner within the tolerance.
+  double error = 0;
+  std::string quantity;
+};
+
+/// The largest difference, relative to the scale of its kind of quantity in `expected`.
+Difference compare_states(const State& expected, const State& actual, double tolerance);
+
+}  // namespace kassay::simulation
