@@ -71,6 +71,12 @@ void expect(bool condition, std::string_view name, std::string_view expected) {
   if (!condition) throw InputError(fmt::format("{} is not valid; expected {}", name, expected));
 }
 
+void expect_finite(const double* values, Index count, std::string_view name) {
+  const double* end = values + count;
+  const double* bad = std::find_if(values, end, [](double value) { return !std::isfinite(value); });
+  if (bad != end) expect(false, name, fmt::format("only finite numbers, not {}", *bad));
+}
+
 ArgumentStruct Case::arguments() const {
   ArgumentStruct arguments(kernel->signature);
   for (const Parameter& parameter : kernel->signature.parameters) {
@@ -90,6 +96,8 @@ double Case::bytes() const {
   }
   return total;
 }
+
+double Case::scratch_bytes() const { return kernel->scratch_bytes(arguments().data()); }
 
 Cost Case::cost() const {
   Cost cost = kernel->cost(arguments().data());
@@ -122,7 +130,7 @@ Case make_case(const CatalogEntry& kernel, const Arrays& inputs) {
   }
   kernel.require(problem.arguments().data());
   // A check also holds the kernel's copy, the results and the reference's.
-  if (const double needed = 3 * problem.bytes(); needed > 1 << 26) {
+  if (const double needed = 3 * problem.bytes() + problem.scratch_bytes(); needed > 1 << 26) {
     require_memory(kernel.name + " at this size", needed, free_host_bytes());
   }
   return problem;

@@ -22,6 +22,7 @@ struct Case {
   ArgumentStruct arguments() const;
   Cost cost() const;
   double bytes() const;
+  double scratch_bytes() const;
 };
 
 /// Checks inputs against the kernel's signature and requirements. Throws InputError.

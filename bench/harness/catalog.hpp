@@ -42,6 +42,9 @@ struct CatalogEntry {
   std::vector<Variant> variants;
   std::function<Tolerance(const void*)> tolerance, case_tolerance;
   std::function<Cost(const void*)> cost;
+  std::function<double(const void*)> scratch_bytes;
+  std::function<bool(const void*)> is_sampled;
+  std::function<Complex(const void*, Index position)> reference_element;
   nvtx::Name range{name};
 
   /// The variant with this name, or with no name the default. Null if there is none.

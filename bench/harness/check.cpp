@@ -21,10 +21,17 @@ std::string check_label(const std::string& input, const Point& tuning) {
   return input + (input.empty() || tuning.empty() ? "" : "/") + describe(tuning);
 }
 
+Judge::Judge(const Case& problem, std::uint64_t seed) : problem_(problem) {
+  if (problem.expected.empty() && problem.kernel->is_sampled(problem.arguments().data())) {
+    sample_.emplace(problem, seed);
+  }
+}
+
 std::optional<std::string> Judge::fault_in(const Trial& trial) {
   const CatalogEntry& kernel = *problem_.kernel;
   const Arrays outputs = trial.outputs();
   if (auto damage = trial.damage()) return damage;
+  if (sample_) return sample_->fault_in(outputs.begin()->second);
   if (expected_.empty() && !problem_.expected.empty()) {
     expected_ = problem_.expected;
     tolerance_ = kernel.case_tolerance(problem_.arguments().data());
@@ -55,6 +62,7 @@ Check Judge::check(const Variant& variant, const Point& tuning,
     trial.run();
     if (const auto fault = fault_in(trial)) throw WrongResult(*fault);
     if (then) then(trial);
+    if (sample_) conclude(Outcome::passed, sample_->describe());
   } catch (const WrongResult& error) {
     conclude(Outcome::failed, error.what());
   } catch (const Unlaunchable& error) {

@@ -1,6 +1,7 @@
 // One run of one variant on one case, and its verdict.
 #pragma once
 
+#include "bench/harness/output_sample.hpp"
 #include "bench/harness/trial.hpp"
 
 namespace kassay {
@@ -16,7 +17,7 @@ struct Check {
   /// The case and the tuning values.
   std::string label;
   Outcome outcome = Outcome::passed;
-  /// Why it failed or was skipped.
+  /// Why it failed or was skipped, or that it passed on a sample of its output.
   std::string message;
   /// The command that repeats a failure.
   std::string repeat;
@@ -30,7 +31,8 @@ std::string check_label(const std::string& input, const Point& tuning);
 /// Holds a case's results to its expected values, or else to those of the reference.
 class Judge {
  public:
-  explicit Judge(const Case& problem) : problem_(problem) {}
+  /// The seed chooses the sample, for a case that is too large to check in full.
+  explicit Judge(const Case& problem, std::uint64_t seed = 1);
 
   /// Says what is wrong with a trial that has run.
   std::optional<std::string> fault_in(const Trial& trial);
@@ -44,6 +46,7 @@ class Judge {
   const Case& problem_;
   Arrays expected_;
   Tolerance tolerance_;
+  std::optional<OutputSample> sample_;
 };
 
 struct Tally {

@@ -29,6 +29,15 @@ struct Variants {
   }
 };
 
+/// For a kernel with one output, whose reference would take too long on a large input.
+template <class Arguments>
+struct Sampling {
+  /// Whether this input is that large.
+  Computed<bool, Arguments> applies = false;
+  /// The reference's value at one flat position of the output.
+  Complex (*element)(const Arguments&, Index position) = nullptr;
+};
+
 template <class Arguments>
 struct Entry {
   std::string name;
@@ -47,10 +56,21 @@ struct Entry {
   /// Against the expected values of a case file.
   Computed<Tolerance, Arguments> case_tolerance = exact();
   Computed<Cost, Arguments> cost;
+  /// The most memory that a variant needs beside its arguments, where that can be much.
+  Computed<double, Arguments> scratch_bytes = 0.0;
+  Sampling<Arguments> sampling;
 };
 
 /// Refuses an input unless `condition` holds. `name` is the argument at fault.
 void expect(bool condition, std::string_view name, std::string_view expected);
+
+void expect_finite(const double* values, Index count, std::string_view name);
+
+template <class T, int Rank>
+void expect_finite(View<T, Rank> values, std::string_view name) {
+  constexpr Index parts = std::is_same_v<const T, const Complex> ? 2 : 1;
+  expect_finite(reinterpret_cast<const double*>(values.data()), parts * values.size(), name);
+}
 
 namespace detail {
 
@@ -126,6 +146,12 @@ struct Registration {
         .tolerance = entry.tolerance.get,
         .case_tolerance = entry.case_tolerance.get,
         .cost = entry.cost.get,
+        .scratch_bytes = entry.scratch_bytes.get,
+        .is_sampled = entry.sampling.applies.get,
+        .reference_element =
+            [element = entry.sampling.element](const void* a, Index position) {
+              return element(*static_cast<const Arguments*>(a), position);
+            },
     });
   }
 };

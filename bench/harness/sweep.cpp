@@ -29,6 +29,7 @@ void report(const Measurement& measurement, benchmark::State& state) {
     return state.SkipWithError((name_of(check.outcome) + ": " + check.message).c_str());
   }
   const Summary& time = *measurement.time;
+  state.SetLabel(measurement.check.message);
   while (state.KeepRunning()) state.SetIterationTime(time.median);
   const double items_per_second = static_cast<double>(measurement.cost.items) / time.median;
   state.counters["items_per_second"] = items_per_second;
@@ -87,7 +88,7 @@ const Measurement& Sweep::measure(const Row& row) {
     problem_ = {};
     problem_ =
         row.file.empty() ? generate_case(*row.kernel, row.point, seed_) : read_case(row.file);
-    judge_.emplace(problem_);
+    judge_.emplace(problem_, seed_);
     loaded_ = &row;
   }
   std::optional<Summary> time;

@@ -39,9 +39,11 @@ std::string figures(const Line& line) {
   }
   if (!best) return text;
   const double seconds = best->time->median;
-  return text + fmt::format("{:>12}{:>7.0f}%{:>12}", with_prefix(seconds, "s"),
+  const std::string& remark = best->check.message;
+  return text + fmt::format("{:>12}{:>7.0f}%{:>12}{}", with_prefix(seconds, "s"),
                             100 * best->time->spread(),
-                            with_prefix(static_cast<double>(best->cost.bytes) / seconds, "B/s"));
+                            with_prefix(static_cast<double>(best->cost.bytes) / seconds, "B/s"),
+                            remark.empty() ? "" : "  " + remark);
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ Trial::Trial(const Case& problem, const Variant& variant, const Point& tuning)
       guard_bytes_(variant.backend == Backend::emulated ? 0 : guard_band),
       arguments_(problem.arguments()) {
   if (variant.backend == Backend::cuda) {
-    require_memory(problem.kernel->name + " on the GPU", problem.bytes(), device_.free_bytes());
+    require_memory(problem.kernel->name + " on the GPU", problem.bytes() + problem.scratch_bytes(),
+                   device_.free_bytes());
   }
   for (const auto& [name, value] : tuning) {
     const auto number = static_cast<int>(std::get<Index>(value));

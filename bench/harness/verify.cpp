@@ -34,7 +34,7 @@ void verify_generated(const CatalogEntry& kernel, const Selection& selection,
   std::set<const Variant*> recorded;
   for (const Group& group : groups) {
     const Case problem = generate_case(kernel, group.point, selection.seed);
-    Judge judge(problem);
+    Judge judge(problem, selection.seed);
     for (const auto& [variant, tuning] : group.runs) {
       Check& check = checks.emplace_back(judge.check(*variant, tuning));
       if (check.outcome == Outcome::failed && recorded.insert(variant).second) {
@@ -47,7 +47,7 @@ void verify_generated(const CatalogEntry& kernel, const Selection& selection,
 void verify_file(const std::filesystem::path& file, const Selection& selection,
                  std::vector<Check>& checks) {
   const Case problem = read_case(file);
-  Judge judge(problem);
+  Judge judge(problem, selection.seed);
   for (const Variant* variant : runnable_variants(*problem.kernel, selection, checks)) {
     for (const Point& tuning : selection.tunings_for(problem, *variant)) {
       Check& check = checks.emplace_back(judge.check(*variant, tuning));
