@@ -3,7 +3,7 @@
 // with a particle in each lane and passes with one particle's nodes or components in the lanes.
 #include <algorithm>
 
-#include "kernels/pic/fused/cpu/targets.hpp"
+#include "kernels/runtime/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/pic/fused/cpu/particles.cpp"

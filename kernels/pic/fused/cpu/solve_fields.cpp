@@ -2,7 +2,7 @@
 // vectorises the loops, once for each Highway target.
 #include <vector>
 
-#include "kernels/pic/fused/cpu/targets.hpp"
+#include "kernels/runtime/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/pic/fused/cpu/solve_fields.cpp"
