@@ -2,6 +2,10 @@
 
 namespace kassay::reference {
 
+void zero(const Zero& a) {
+  for (double& value : a.a) value = 0;
+}
+
 void copy(const Copy& a) {
   for (Index i = 0; i < a.n; ++i) a.target[i] = a.source[i];
 }

@@ -5,6 +5,7 @@
 
 namespace kassay::reference {
 
+Reference<Zero> zero;
 Reference<Copy> copy;
 Reference<CopyRange> copy_range;
 

@@ -5,6 +5,20 @@
 namespace kassay::catalog {
 namespace {
 
+const Registration zero = Entry<Zero>{
+    .name = "array.zero",
+    .upstream = "gpu_zeros_1d",
+    .doc = "Sets every element to +0.0.",
+    .axes = {length_axis()},
+    .reference = reference::zero,
+    .variants = on_cuda<cuda::zero_memset>("memset") +
+                on_cuda<cuda::zero_wide_stores>("wide_stores", {blocks()}) +
+                baseline<cuda::zero, cpu::zero>(),
+    .tolerance = identical(),
+    .case_tolerance = identical(),
+    .cost = [](const Zero& a) { return Cost{.bytes = 8 * a.a.size()}; },
+};
+
 const Registration copy = Entry<Copy>{
     .name = "array.copy",
     .upstream = "copy_particle_data_cuda",

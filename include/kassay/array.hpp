@@ -19,12 +19,19 @@ struct CopyRange {
   InOut<Word, "Nt"> target;
 };
 
+/// Every element becomes +0.0, whatever it held.
+struct Zero {
+  InOut<double, "N"> a;
+};
+
 namespace cuda {
+Kernel<Zero> zero, zero_memset, zero_wide_stores;
 Kernel<Copy> copy;
 Kernel<CopyRange> copy_range;
 }  // namespace cuda
 
 namespace cpu {
+Kernel<Zero> zero;
 Kernel<Copy> copy;
 Kernel<CopyRange> copy_range;
 }  // namespace cpu

@@ -56,6 +56,11 @@ inline Geometry thread_per(Index items, const Context& context, int default_bloc
   return {blocks_for(items, block), dim3(block)};
 }
 
+/// One block of the tuned size for each tile.
+inline Geometry block_per(Index tiles, const Context& context) {
+  return {tiles, thread_per(0, context).block};
+}
+
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), Index items, Context& context,
             const Arguments&... arguments) {

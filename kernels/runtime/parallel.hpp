@@ -31,4 +31,10 @@ void parallel_copy(const Context& context, const T* from, Index count, T* to) {
   });
 }
 
+template <class T>
+void parallel_zero(const Context& context, T* values, Index count) {
+  parallel_chunks(context, count, 1 << 16,
+                  [&](Index first, Index n) { std::memset(values + first, 0, n * sizeof(T)); });
+}
+
 }  // namespace kassay::cpu
