@@ -26,9 +26,6 @@ file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp)
 add_library(kassay_catalog OBJECT ${sources})
 target_link_libraries(kassay_catalog PUBLIC kassay_harness kassay_reference)
 
-add_library(kassay_ranks STATIC ranks/$<IF:$<BOOL:${KASSAY_MPI}>,with,without>_mpi.cpp)
-target_link_libraries(kassay_ranks PUBLIC kassay_harness PRIVATE $<$<BOOL:${KASSAY_MPI}>:MPI::MPI_CXX>)
-
 file(GLOB decks CONFIGURE_DEPENDS decks/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})
 foreach(deck IN LISTS decks)
@@ -40,11 +37,28 @@ configure_file(simulation/shipped_decks.cpp.in shipped_decks.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
 add_library(kassay_simulation STATIC ${sources} shipped_decks.cpp)
-target_link_libraries(kassay_simulation PUBLIC kassay_ranks PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(kassay_simulation PUBLIC kassay_harness PRIVATE tomlplusplus::tomlplusplus)
+
+# A program that runs the step links one of these two.
+add_library(kassay_one_rank OBJECT ranks/without_mpi.cpp)
+target_link_libraries(kassay_one_rank PUBLIC kassay_simulation)
+if(KASSAY_MPI)
+  add_library(kassay_ranks OBJECT ranks/with_mpi.cpp)
+  target_link_libraries(kassay_ranks PUBLIC kassay_simulation PRIVATE MPI::MPI_CXX)
+else()
+  add_library(kassay_ranks ALIAS kassay_one_rank)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(kassay ${sources})
-target_link_libraries(kassay PRIVATE kassay_catalog kassay_simulation CLI11::CLI11)
+add_library(kassay_cli OBJECT ${sources})
+target_link_libraries(kassay_cli PUBLIC kassay_simulation PRIVATE CLI11::CLI11)
+
+add_executable(kassay)
+target_link_libraries(kassay PRIVATE kassay_cli kassay_catalog kassay_ranks)
+
+# For the bundle, whose node has an MPI of its own or none.
+add_executable(kassay_without_mpi EXCLUDE_FROM_ALL)
+target_link_libraries(kassay_without_mpi PRIVATE kassay_cli kassay_catalog kassay_one_rank)
 
 add_executable(bench benchmark_main.cpp)
 target_link_libraries(bench PRIVATE kassay_catalog)

@@ -1,2 +1,58 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O0>)
+
+# What the tests read at run time. See support/paths.hpp.
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share}/mutants)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/tests SYMBOLIC)
+
 add_subdirectory(emulator)
-add_subdirectory(fused)
+
+# Copies a shipped .cu file with one change, in a namespace of the mutant's name.
+function(add_mutant name source from to)
+  cmake_path(GET source FILENAME file)
+  set(source ${PROJECT_SOURCE_DIR}/kernels/${source})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(REPLACE "${from}" "${to}" text "${text}")
+  string(REPLACE "namespace kassay::cuda {" "namespace kassay::cuda::${name} {" text "${text}")
+  file(CONFIGURE OUTPUT ${share}/mutants/${file} CONTENT "@text@" @ONLY)
+  set(mutants ${mutants} ${share}/mutants/${file} PARENT_SCOPE)
+endfunction()
+add_mutant(loose_guard pic/particles/push.cu "i < a.x.size()" "i <= a.x.size()")
+add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads();\n\n    if" "\n\n    if")
+add_mutant(no_atomic pic/particles/deposit.cu "atomicAdd(&target.re, " "target.re += (")
+add_mutant(no_atomic pic/particles/sort.cu "" "")  # Unchanged, for that deposit to call.
+kassay_add_emulated(mutant_kernels
+  SOURCES ${mutants}
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(mutant_kernels PRIVATE kassay_kernels)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp harness/*.cpp kernels/*.cpp simulation/*.cpp)
+add_executable(tests main.cpp support/scratch.cpp ${sources})
+target_link_libraries(tests
+  PRIVATE kassay_catalog kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
+add_dependencies(tests kassay bench)
+
+if(KASSAY_CUDA)
+  add_library(nvtx_recorder MODULE support/nvtx_recorder.cpp)
+  target_link_libraries(nvtx_recorder PRIVATE CUDA::nvtx3)
+  set_target_properties(nvtx_recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${share})
+  add_dependencies(tests nvtx_recorder)
+endif()
+
+# One process runs many tests, because loading cuFFT and cuBLAS takes longer than most of them.
+foreach(backend reference cuda emulated cpu)
+  add_test(NAME on_${backend} COMMAND tests --gtest_filter=*/${backend}.*)
+endforeach()
+set_tests_properties(on_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests\\.\n(\\[  SKIPPED[^\n]*\n)*$")
+add_test(NAME others COMMAND tests --gtest_filter=-*/reference.*:*/cuda.*:*/emulated.*:*/cpu.*)
+
+add_test(NAME kernel_page_is_current
+  COMMAND sh -c "\"$0\" list --markdown | diff \"$1\" -" $<TARGET_FILE:kassay> ${PROJECT_SOURCE_DIR}/docs/kernels.md)
+
+# These need the Python packages in requirements.txt, which `./run test` puts in build/python.
+add_test(NAME with_other_tools
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR})
+set_tests_properties(with_other_tools PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 kassay_add_emulated(planted_faults
   SOURCES
     ../faults/barriers.cu
@@ -9,7 +7,7 @@ kassay_add_emulated(planted_faults
     ../faults/races.cu
     ../faults/uninitialised.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
-set(symbols ${CMAKE_CURRENT_BINARY_DIR}/global_symbols.txt)
+set(symbols ${share}/global_symbols.txt)
 add_custom_command(TARGET planted_faults POST_BUILD
   COMMAND ${CMAKE_NM} --extern-only --portability $<TARGET_FILE:planted_faults> > ${symbols})
 
@@ -20,7 +18,6 @@ kassay_add_emulated(correct_programs
 
 add_executable(emulator_tests
   build_test.cpp faults_test.cpp language_test.cpp libraries_test.cpp runtime_test.cpp)
-target_compile_definitions(emulator_tests PRIVATE KASSAY_GLOBAL_SYMBOLS="${symbols}")
 target_link_libraries(emulator_tests
   PRIVATE planted_faults correct_programs kassay_rewriter GTest::gmock GTest::gtest_main)
 
@@ -28,7 +25,7 @@ target_link_libraries(emulator_tests
 if(KASSAY_CUDA)
   target_sources(emulator_tests PRIVATE ${programs})
   target_compile_definitions(emulator_tests PRIVATE KASSAY_HAS_NVCC_COPY)
-  target_link_libraries(emulator_tests PRIVATE CUDA::cublas CUDA::cufft)
+  target_link_libraries(emulator_tests PRIVATE kassay_headers CUDA::cublas CUDA::cufft)
 endif()
 
 add_test(NAME emulator COMMAND emulator_tests)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/emulator/rewriter/rewrite.hpp"
+#include "tests/support/paths.hpp"
 
 namespace kassay::testing {
 namespace {
@@ -65,7 +66,7 @@ TEST(Rewriter, NamesTheLineThatItCannotRewrite) {
 }
 
 TEST(Isolation, LeavesOneGlobalSymbolAndNoSanitizerNames) {
-  std::ifstream listing(KASSAY_GLOBAL_SYMBOLS);
+  std::ifstream listing(shared_file("global_symbols.txt"));
   std::vector<std::string> defined, undefined;
   for (std::string line; std::getline(listing, line);) {
     const std::size_t space = line.find(' ');

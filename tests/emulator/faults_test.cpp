@@ -8,6 +8,7 @@
 
 #include "tests/emulator/emulated.hpp"
 #include "tests/faults/accumulate.hpp"
+#include "tests/support/paths.hpp"
 
 namespace kassay::testing {
 namespace {
@@ -90,7 +91,7 @@ const Planted planted[] = {
 };
 
 std::string source_line(const std::string& file, int number) {
-  std::ifstream source(file);
+  std::ifstream source(shared_file("tests/faults") / std::filesystem::path(file).filename());
   std::string line;
   while (number-- > 0) std::getline(source, line);
   return line;

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs the formatters, linters and type checker on the files given, or on all. `./run lint` sets
+# up what it needs.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files=("$@")
+((${#files[@]} > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
+tidy() { xargs -r -P "$(nproc)" -I{} clang-tidy-19 --quiet {} "$@" 2>&1 | { grep -v ' generated' || true; }; }
+
+matching '\.(cpp|hpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
+matching '\.sh$|(^|/)run$' | xargs -r shellcheck --external-sources
+matching '\.py$' | xargs -r build/python/bin/ruff format --check --quiet
+matching '\.py$' | xargs -r build/python/bin/ruff check --quiet
+build/python/bin/mypy
+
+# Only what this configuration builds can be parsed: not the NVTX recorder without the toolkit.
+matching '\.cpp$' | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; } |
+  tidy -p build --extra-arg=-Wno-error
+# clang cannot parse the toolkit's headers, so CUDA files are read against the emulator's.
+matching '\.cu$' | tidy -- -x cuda --cuda-host-only -nocudainc -nocudalib -std=c++20 \
+  -I. -Iinclude -Ikernels/emulator/include -include cuda_runtime.h
+echo "Lint: all clean"

@@ -1,0 +1,142 @@
+// The harness's own checks must be able to fail.
+#include <limits>
+
+#include "bench/harness/coverage.hpp"
+#include "bench/harness/results.hpp"
+#include "bench/harness/sweep.hpp"
+#include "kassay/pic/particles.hpp"
+#include "kernels/emulator/emulator.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace kassay::testing {
+namespace {
+
+/// The verdict on the reference with something done after it.
+template <class Arguments>
+std::string verdict(const Point& point, void (*spoil)(const Arguments&)) {
+  const CatalogEntry& kernel = kernel_taking(typeid(Arguments));
+  const Case problem = generate_case(kernel, point, 1);
+  const auto spoiled = [&](const void* arguments, Context& context) {
+    kernel.find(Backend::reference)->function(arguments, context);
+    spoil(*static_cast<const Arguments*>(arguments));
+  };
+  const Check check = Judge(problem).check({Backend::cpu, "spoiled", {}, spoiled}, {});
+  return name_of(check.outcome) + ": " + check.message;
+}
+
+std::string push_verdict(void (*spoil)(const PushPosition&)) { return verdict({{"N", 10}}, spoil); }
+
+TEST(Judge, PassesARightKernel) {
+  EXPECT_EQ(push_verdict([](const PushPosition&) {}), "passed: ");
+}
+
+TEST(Judge, NamesTheWrongElementAndTheTolerance) {
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { a.y[7] += 1e-13; }),
+              AllOf(HasSubstr("failed: y[7] is "), HasSubstr("expected"), HasSubstr("tolerance")));
+}
+
+TEST(Judge, FailsNanAndInfinity) {
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { a.x[0] = std::nan(""); }),
+              HasSubstr("failed: x[0] is nan"));
+  EXPECT_THAT(
+      push_verdict([](const PushPosition& a) { a.x[9] = std::numeric_limits<double>::infinity(); }),
+      HasSubstr("failed: x[9] is inf"));
+}
+
+TEST(Judge, FailsSinglePrecision) {
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { a.z[3] = static_cast<float>(a.z[3]); }),
+              HasSubstr("failed: z[3]"));
+}
+
+TEST(Judge, SeesWritesBesideAnArray) {
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { a.x[10] += 1; }),
+              HasSubstr("past the end of x"));
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { a.z[-1] = 0; }),
+              HasSubstr("before the start of z"));
+}
+
+TEST(Judge, SeesAChangedInput) {
+  EXPECT_THAT(push_verdict([](const PushPosition& a) { const_cast<double&>(a.uy[2]) = 0; }),
+              HasSubstr("changed an input: uy[2]"));
+}
+
+TEST(Judge, SeesAnOutputThatWasNotWritten) {
+  const Point point{{"N", 5}, {"cloud", "sorted"}, {"Nz", 4}, {"Nr", 4}, {"shape", 1}, {"Nm", 1}};
+  const Case problem = generate_case(kernel_named("particles.gather"), point, 1);
+  EXPECT_THAT(
+      Judge(problem).check({Backend::cpu, "idle", {}, [](const void*, Context&) {}}, {}).message,
+      HasSubstr("is unwritten"));
+}
+
+TEST(Judge, ComparesIntegersInAllTheirBits) {
+  EXPECT_THAT(
+      verdict<Permute>({{"N", 4}, {"reach", 1}}, [](const Permute& a) { a.result[1].bits ^= 1; }),
+      HasSubstr("failed: result[1]"));
+}
+
+TEST(Tolerance, TakesNanOnlyWhereItIsExpected) {
+  const Array nan = Array::of<double>({1}), poison = Array::of<double>({1}),
+              zero = Array::of<double>({1});
+  nan.view<double>()[0] = std::nan("");
+  std::fill_n(poison.data(), 8, std::byte{poison_byte});
+  EXPECT_FALSE(compare("a", nan, nan, nullptr, within(1)));
+  EXPECT_TRUE(compare("a", poison, nan, nullptr, within(1)));
+  EXPECT_TRUE(compare("a", zero, nan, nullptr, within(1)));
+  EXPECT_TRUE(compare("a", nan, zero, nullptr, norm_within(1)));
+}
+
+TEST(Coverage, TriesEveryBlockSizeAtItsEdges) {
+  const CatalogEntry& kernel = kernel_named("particles.push_position");
+  const Variant& variant = *kernel.find(Backend::emulated);
+  const std::vector<PlannedCheck> checks = plan_checks(kernel, variant, {});
+  for (const int block : variant.tunings.at(0).values) {
+    for (const int N : {0, 1, block - 1, block, block + 1, 2 * block + 3}) {
+      EXPECT_THAT(checks, ::testing::Contains(PlannedCheck{{{"N", N}}, {{"block", block}}}))
+          << N << " in " << block;
+    }
+  }
+}
+
+using Timing = InScratch;
+
+TEST_F(Timing, TheBlockSweepReadsEachLaunchFromTheDeviceClock) {
+  // On this clock a block costs 1 ms, however many threads it has.
+  emulator::set_clock(
+      [](const emulator::Launch& launch) { return 1e-3 * static_cast<double>(launch.blocks); });
+  Selection selection{.patterns = {"particles.push_position"}, .backends = {Backend::emulated}};
+  selection.pin("N=1000");
+  selection.pin("block=48,256,1024,2048");
+  Sweep sweep(selection, {.seconds_per_point = 0, .failure_folder = folder});
+  const std::string json = sweep.run();
+  emulator::set_clock({});
+
+  const std::vector<Measurement>& rows = sweep.measurements();
+  ASSERT_EQ(rows.size(), 4);
+  for (const auto& [row, blocks] : {std::pair{0, 21}, {1, 4}, {2, 1}}) {
+    ASSERT_TRUE(rows[row].time) << rows[row].check.message;
+    EXPECT_NEAR(rows[row].time->median, 1e-3 * blocks, 1e-8);
+    EXPECT_EQ(rows[row].time->count, 5);
+  }
+  EXPECT_EQ(rows[3].check.outcome, Outcome::skipped);
+  EXPECT_THAT(rows[3].check.message, HasSubstr("2048 threads"));
+  EXPECT_FALSE(rows[3].time);
+  EXPECT_THAT(json,
+              HasSubstr(R"("name": "particles.push_position/emulated/baseline/N:1000/block:48")"));
+}
+
+TEST(Summary, HasTheMedianAndQuartiles) {
+  const Summary summary = summarise({5, 1, 4, 2, 3});
+  EXPECT_EQ(summary.median, 3);
+  EXPECT_EQ(summary.lower_quartile, 2);
+  EXPECT_EQ(summary.upper_quartile, 4);
+}
+
+TEST(Junit, KeepsTextAsText) {
+  const std::string xml =
+      junit_xml({{"k", Backend::cpu, "v", "case:<a&\"b>", Outcome::failed, "x\n</failure>"}});
+  EXPECT_THAT(
+      xml, AllOf(HasSubstr("case:&#60;a&#38;&#34;b&#62;"), HasSubstr("x&#10;&#60;/failure&#62;")));
+}
+
+}  // namespace
+}  // namespace kassay::testing

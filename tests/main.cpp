@@ -1,0 +1,107 @@
+// Adds the tests that follow from the catalog and from the files in tests/cases.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "bench/harness/hdf5.hpp"
+#include "bench/harness/results.hpp"
+#include "bench/harness/verify.hpp"
+#include "bench/simulation/run.hpp"
+#include "tests/support/paths.hpp"
+
+namespace kassay::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+class OnBackend : public ::testing::Test {
+ public:
+  OnBackend(Backend backend, std::function<void()> body)
+      : backend_(backend), body_(std::move(body)) {}
+
+  void TestBody() override {
+    if (const std::string why = why_unavailable(backend_); !why.empty()) GTEST_SKIP() << why;
+    body_();
+  }
+
+ private:
+  Backend backend_;
+  std::function<void()> body_;
+};
+
+void add_test(const std::string& suite, Backend backend, std::string name,
+              const std::function<void()>& body) {
+  std::ranges::replace(name, '.', '_');
+  ::testing::RegisterTest((suite + "/" + name_of(backend)).c_str(), name.c_str(), nullptr, nullptr,
+                          __FILE__, __LINE__,
+                          [=]() -> OnBackend* { return new OnBackend(backend, body); });
+}
+
+void expect_to_pass(const Selection& selection) {
+  const std::vector<Check> checks = verify(selection, "kassay-failures");
+  EXPECT_GT(tally(checks).passed, 0);
+  EXPECT_EQ(tally(checks).failed, 0) << describe_problems(checks);
+}
+
+void add_kernel_tests(Backend backend) {
+  for (const CatalogEntry* kernel : select_kernels()) {
+    if (!kernel->find(backend)) continue;
+    add_test("Generated", backend, kernel->name,
+             [=] { expect_to_pass({.patterns = {kernel->name}, .backends = {backend}}); });
+  }
+  for (const fs::directory_entry& family : fs::directory_iterator(case_file(""))) {
+    const std::string name = family.path().filename();
+    if (name == "step" || name == "openpmd") continue;
+    add_test("Cases", backend, name, [=] {
+      expect_to_pass({.case_paths = {family.path()},
+                      .backends = {backend},
+                      .pins = {{"threads", {"1", "3"}}}});
+    });
+  }
+}
+
+void expect_fbpic_state(const fs::path& deck, const simulation::RunSettings& settings) {
+  const fs::path expected = fs::path(deck).replace_extension(".expected.h5");
+  double tolerance = 0;
+  hdf5::read(expected,
+             [&](const hdf5::Reader& file) { tolerance = file.number("/", "tolerance"); });
+  const simulation::State state =
+      *simulation::run(simulation::read_deck(deck), settings, true).state;
+  const simulation::Difference difference =
+      compare_states(simulation::read_state(expected), state, tolerance);
+  EXPECT_LE(difference.error, tolerance) << difference.quantity;
+}
+
+void add_step_tests(Backend backend) {
+  for (const fs::directory_entry& file : fs::directory_iterator(case_file("step"))) {
+    if (file.path().extension() != ".toml") continue;
+    for (const simulation::StepVariant* variant :
+         {&simulation::baseline_step, &simulation::fused_step}) {
+      if (backend == Backend::reference && !variant->runs_on_reference) continue;
+      for (const int threads : {1, 3}) {
+        if (threads > 1 && backend != Backend::cpu) continue;
+        const std::string name =
+            file.path().stem().string() + "_" + variant->name + (threads > 1 ? "_threads" : "");
+        add_test("Step", backend, name,
+                 [=] { expect_fbpic_state(file.path(), {backend, variant->name, threads}); });
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kassay::testing
+
+int main(int argc, char** argv) try {
+  // Properties draw the same values on every run, unless the user asks otherwise.
+  setenv("RC_PARAMS", "seed=1", 0);
+  for (const kassay::Backend backend : kassay::all_backends) {
+    kassay::testing::add_kernel_tests(backend);
+    kassay::testing::add_step_tests(backend);
+  }
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "tests: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,109 @@
+// What the decks with a state from FBPIC leave out.
+#include <algorithm>
+
+#include "tests/simulation/decks.hpp"
+
+namespace kassay::testing {
+namespace {
+
+using namespace simulation;
+
+Deck step_case(const std::string& name) { return read_deck(case_file("step/" + name + ".toml")); }
+
+void expect_variants_to_agree(const Deck& deck) {
+  const State expected = final_state(deck, {Backend::reference});
+  for (const Backend backend : {Backend::cpu, Backend::emulated}) {
+    for (const char* variant : {"baseline", "fused"}) {
+      const Difference difference =
+          compare_states(expected, final_state(deck, {backend, variant, 2}), 1e-10);
+      EXPECT_LE(difference.error, 1e-10)
+          << name_of(backend) << " " << variant << ": " << difference.quantity;
+    }
+  }
+}
+
+TEST(Variants, AgreeOnEveryFeatureAtOnce) {
+  Deck deck = step_case("boosted");
+  deck.steps = 12, deck.Nm = 4, deck.shape = cubic_shape, deck.open_r = true, deck.n_damp_r = 4;
+  deck.use_galilean = deck.filter_currents = false;
+  deck.species[0].p_zmin = -3e-6, deck.species[0].density_profile = {},
+  deck.species[0].track = true;
+  deck.species[1].q = 0;
+  expect_variants_to_agree(deck);
+}
+
+TEST(Antenna, OnThePeriodicSeamEmitsAsAnywhereElse) {
+  Deck inside = step_case("antenna");
+  inside.open_z = false, inside.steps = 10, inside.species.clear();
+  inside.lasers[0].z0_antenna = 0.2 * inside.dz(), inside.lasers[0].z0 = -1e-6;
+  const Deck on_seam = inside;
+  constexpr Index rows = 5;
+  inside.zmin -= rows * on_seam.dz(), inside.zmax -= rows * on_seam.dz();
+  expect_variants_to_agree(on_seam);
+
+  const State expected = final_state(inside);
+  State moved = final_state(on_seam);
+  moved.zmin = expected.zmin;
+  for (auto& [name, field] : moved.fields) {
+    for (Index m = 0; m < inside.Nm; ++m) {
+      const View<Complex, 2> mode = field.view<Complex, 3>().slice(m);
+      std::rotate(mode.begin(), mode.end() - rows * inside.Nr, mode.end());
+    }
+  }
+  EXPECT_LE(compare_states(expected, moved, 1e-10).error, 1e-10);
+}
+
+using Ids = InScratch;
+
+TEST_F(Ids, SurviveSortAndExchangeBitForBit) {
+  const std::string box =
+      empty_box + "n_guard = 12\nn_damp = { z = 4 }\nboundaries = { z = 'open' }\n";
+  State start = final_state(
+      parse_deck(with(box, "2\n", "0\n") + electrons + lattice + "track = true\n", "start.toml"));
+  HostParticles& particles = start.species.at("electrons");
+  // As doubles these would be signalling NaNs. The weights tell the particles apart.
+  constexpr std::uint64_t first_id = 0xFFF0000000000001;
+  for (Index i = 0; i < count_of(particles); ++i) {
+    particles["id"].view<std::uint64_t>()[i] = first_id + i;
+    particles["w"].view<double>()[i] = static_cast<double>(i);
+    particles["uz"].view<double>()[i] = i % 2 == 0 ? 5 : -5;
+  }
+  write_state(folder / "start.h5", start);
+  const Deck deck =
+      read_deck(write("deck.toml", with(box, "2\n", "20\n") + "initial_state = 'start.h5'\n" +
+                                       electrons + "track = true\n"));
+  for (const Backend backend : {Backend::cpu, Backend::emulated}) {
+    const HostParticles end = final_state(deck, {backend}).species.at("electrons");
+    EXPECT_GT(count_of(end), 0);
+    EXPECT_LT(count_of(end), count_of(particles));
+    for (Index i = 0; i < count_of(end); ++i) {
+      ASSERT_EQ(end.at("id").view<std::uint64_t>()[i] - first_id, end.at("w").view<double>()[i]);
+    }
+  }
+}
+
+TEST(CompareStates, SeesAChangeInAnyQuantity) {
+  for (const char* name : {"periodic_wave", "lwfa_small"}) {
+    const auto load = [&] {
+      return read_state(case_file(std::string("step/") + name + ".expected.h5"));
+    };
+    const State expected = load();
+    EXPECT_EQ(compare_states(expected, load(), 1e-10).error, 0);
+    const std::vector<std::function<void(State&)>> changes{
+        [](State& s) { s.time *= 1 + 1e-8; },
+        [](State& s) { s.fields["Bt"].view<Complex>()[7].im += 1e-3; },
+        [](State& s) { s.fields["rho"].view<Complex>()[7].re = std::nan(""); },
+        [](State& s) { s.species["electrons"]["x"].view<double>()[7] += 1e-13; },
+        [](State& s) { s.species["electrons"] = select(s.species["electrons"], {0, 1}); },
+    };
+    for (const auto& change : changes) {
+      State actual = load();
+      change(actual);
+      EXPECT_GT(compare_states(expected, actual, 1e-10).error, 1e-10)
+          << name << " " << &change - changes.data();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kassay::testing
