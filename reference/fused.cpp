@@ -44,6 +44,12 @@ class PlainStack {
     pm_to_rt({p.view(), m.view(), (*this)[c], (*this)[c + 1]});
   }
 
+  /// Applies fft or ifft to the first `count` components.
+  template <class Arguments>
+  void transform(Reference<Arguments>* function, Index count) {
+    for (Index c = 0; c < count; ++c) function({Plain<Complex>(components_[c]).view(), (*this)[c]});
+  }
+
   void to_pm(Index c) {
     Plain<Complex> r = components_[c], t = components_[c + 1];
     rt_to_pm({r.view(), t.view(), (*this)[c], (*this)[c + 1]});
@@ -102,15 +108,22 @@ void fused_hankel(const FusedHankel& a) {
 void solve_fields(const SolveFields& a) {
   PlainStack fields(a.fields), sources(a.sources);
   Plain<Complex> rho_prev(a.rho_prev);
+  const Index Nc = a.fields.extent(0);
   if (a.correct) {
+    sources.transform(fft, 4);
     for (Index c = 0; c < 4; ++c) filter({a.filter_z, a.filter_r, sources[c]});
     correct_currents_comoving({rho_prev.view(), sources[3], a.kz, a.kr, a.T_eb, a.T_cc,
                                a.j_corr_coef, sources[0], sources[1], sources[2]});
+    flat(rho_prev.view()) = flat(sources[3]);
+    shift_spectral({a.shift, a.n_move, rho_prev.view()});
+    sources.transform(ifft, 3);
   }
   if (a.push) {
+    sources.transform(fft, 3);
+    fields.transform(fft, Nc);
     Plain<double> C(a.C), S_w(a.S_w);
     Plain<Complex> j_coef(a.j_coef), rho_prev_coef(a.rho_prev_coef), rho_next_coef(a.rho_next_coef);
-    if (a.fields.extent(0) == 10) {
+    if (Nc == 10) {
       push_pml_comoving({fields[2], fields[5], a.kr, C.view(), S_w.view(), a.T_eb, fields[6],
                          fields[7], fields[8], fields[9]});
     }
@@ -137,10 +150,9 @@ void solve_fields(const SolveFields& a) {
                       .Bp = fields[3],
                       .Bm = fields[4],
                       .Bz = fields[5]});
-    flat(rho_prev.view()) = flat(sources[3]);
-    for (Index c = 0; c < a.fields.extent(0); ++c) shift_spectral({a.shift, a.n_move, fields[c]});
+    for (Index c = 0; c < Nc; ++c) shift_spectral({a.shift, a.n_move, fields[c]});
     for (Index c = 0; c < 3; ++c) shift_spectral({a.shift, a.n_move, sources[c]});
-    shift_spectral({a.shift, a.n_move, rho_prev.view()});
+    fields.transform(ifft, Nc);
   }
   fields.copy_to(a.fields);
   sources.copy_to(a.sources);

@@ -11,19 +11,17 @@ add_subdirectory(emulator)
 
 # Copies a shipped .cu file with one change, in a namespace of the mutant's name.
 function(add_mutant name source from to)
-  cmake_path(GET source FILENAME file)
   set(source ${PROJECT_SOURCE_DIR}/kernels/${source})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ ${source} text)
   string(REPLACE "${from}" "${to}" text "${text}")
   string(REPLACE "namespace kassay::cuda {" "namespace kassay::cuda::${name} {" text "${text}")
-  file(CONFIGURE OUTPUT ${share}/mutants/${file} CONTENT "@text@" @ONLY)
-  set(mutants ${mutants} ${share}/mutants/${file} PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${share}/mutants/${name}.cu CONTENT "@text@" @ONLY)
+  set(mutants ${mutants} ${share}/mutants/${name}.cu PARENT_SCOPE)
 endfunction()
 add_mutant(loose_guard pic/particles/push.cu "i < a.x.size()" "i <= a.x.size()")
 add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads();\n\n    if" "\n\n    if")
-add_mutant(no_atomic pic/particles/deposit.cu "atomicAdd(&target.re, " "target.re += (")
-add_mutant(no_atomic pic/particles/sort.cu "" "")  # Unchanged, for that deposit to call.
+add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "atomicAdd(&target.re, " "target.re += (")
 kassay_add_emulated(mutant_kernels
   SOURCES ${mutants}
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -85,10 +85,9 @@ class FusedSolver : public Solver {
         tables_(on_device(machine_, with_z_last(domain.host, tables))),
         ends_(domain, tables),
         real_(machine_.upload("fields", converted<RtToPm>(domain.host, fields))),
-        spectral_(stack("spectral fields", layout_.components())),
         partial_(stack("partial fields", layout_.components())),
         sources_(stack("sources", 4)),
-        spectral_sources_(stack("spectral sources", 4)),
+        partial_sources_(stack("partial sources", 4)),
         rho_prev_(stack("rho_prev", 1)) {
     const auto unscaled = [](Index /*m*/, Index /*n*/) { return 1.0; };
     const std::span<const HankelOrder> orders(hankel_orders.data(), layout_.components());
@@ -98,7 +97,7 @@ class FusedSolver : public Solver {
     // The division by the cell volumes comes free with the transform.
     forward_sources_ = stack_matrices(domain, tables.M, source_orders, tables.inv_volume);
     ends_.replace_and_damp(line_stack(real_));
-    to_spectral(real_, forward_, spectral_);
+    hankel(real_, forward_, partial_);
   }
 
   void deposit_previous_charge(std::vector<Particles>& species, double zmin,
@@ -113,7 +112,9 @@ class FusedSolver : public Solver {
       }
     });
     add(antennas, rho);
-    to_spectral(rho, forward_sources_.range(3 * layout_.Nm, layout_.Nm), rho_prev_);
+    const Stack partial = partial_sources_.range(3, 1);
+    hankel(rho, forward_sources_.range(3 * layout_.Nm, layout_.Nm), partial);
+    stage(Stage::transforms, [&] { machine_.run(Fft{lines(partial), lines(rho_prev_)}); });
     stage(Stage::field_solve, [&] {
       machine_.run(Filter{tables_.filter_z, reshape(tables_.filter_r, layout_.Nm * layout_.Nr, 1),
                           lines(rho_prev_)});
@@ -134,40 +135,37 @@ class FusedSolver : public Solver {
     });
     add(antenna_current, sources_.range(0, 3));
     add(antenna_charge, sources_.range(3, 1));
-    to_spectral(sources_, forward_sources_, spectral_sources_);
+    hankel(sources_, forward_sources_, partial_sources_);
   }
 
   void advance_fields(Index n_move) override {
     if (layout_.ranks > 1) {
-      const Stack J = spectral_sources_.range(0, 3), partial = partial_.range(0, 3);
-      solve({.correct = 1, .push = 0});
-      transform(InverseFft{lines(J), lines(partial)});
-      ends_.add(line_stack(partial));
-      transform(Fft{lines(partial), lines(J)});
+      solve({.correct = 1, .push = 0, .n_move = n_move});
+      ends_.add(line_stack(partial_sources_.range(0, 3)));
     }
     solve({.correct = layout_.ranks == 1, .push = 1, .n_move = n_move});
 
+    if (!deck_.open_r) ends_.replace_and_damp(line_stack(partial_));
+    hankel(partial_, inverse_, real_);
     if (deck_.open_r) {
-      to_real(spectral_, inverse_, real_);
       ends_.replace_and_damp(line_stack(real_));
       stage(Stage::boundaries, [&] { machine_.run(FusedDampPml{tables_.pml_profile, real_}); });
-      to_spectral(real_, forward_, spectral_);
-      return;
+      hankel(real_, forward_, partial_);
     }
-    transform(InverseFft{lines(spectral_), lines(partial_)});
-    if (!layout_.wraps()) {
-      ends_.replace_and_damp(line_stack(partial_));
-      transform(Fft{lines(partial_), lines(spectral_)});
-    }
-    transform(FusedHankel{planes(partial_), inverse_, planes(real_)});
   }
 
   bool fields_are_finite() override { return ends_.finite(line_stack(real_)); }
 
   void reveal_sources() override {
-    const Index Nm = layout_.Nm;
-    to_real(spectral_sources_.range(0, 3), inverse_.range(0, 3 * Nm), sources_.range(0, 3));
-    to_real(rho_prev_, inverse_.range(2 * Nm, Nm), sources_.range(3, 1));
+    // The transform of rho_next has been used, so it can hold each source in (kr, z) in turn.
+    const Stack partial = partial_sources_.range(3, 1);
+    for (Index c = 0; c < 4; ++c) {
+      const Stack spectral = c < 3 ? partial_sources_.range(c, 1) : Stack(rho_prev_);
+      machine_.run(InverseFft{lines(spectral), lines(partial)});
+      const Index like_field = std::min<Index>(c, 2);
+      machine_.run(FusedHankel{planes(partial), inverse_.range(like_field * layout_.Nm, layout_.Nm),
+                               sources_.slice(c)});
+    }
     ends_.add(line_stack(sources_.range(3, 1)));
   }
 
@@ -208,21 +206,9 @@ class FusedSolver : public Solver {
     domain_.stages.run(name, work);
   }
 
-  template <class Arguments>
-  void transform(const Arguments& arguments) {
-    stage(Stage::transforms, [&] { machine_.run(arguments); });
-  }
-
-  void to_spectral(Stack real, View<double, 3> matrices, Stack spectral) {
-    const Stack partial = partial_.range(0, real.extent(0));
-    transform(FusedHankel{planes(real), matrices, planes(partial)});
-    transform(Fft{lines(partial), lines(spectral)});
-  }
-
-  void to_real(Stack spectral, View<double, 3> matrices, Stack real) {
-    const Stack partial = partial_.range(0, real.extent(0));
-    transform(InverseFft{lines(spectral), lines(partial)});
-    transform(FusedHankel{planes(partial), matrices, planes(real)});
+  void hankel(Stack from, View<double, 3> matrices, Stack to) {
+    stage(Stage::transforms,
+          [&] { machine_.run(FusedHankel{planes(from), matrices, planes(to)}); });
   }
 
   void add(const AntennaSources& antennas, Stack sources) {
@@ -244,8 +230,8 @@ class FusedSolver : public Solver {
     stage(Stage::field_solve, [&] {
       machine_.run(SolveFields{halves.correct,
                                halves.push,
-                               spectral_,
-                               spectral_sources_,
+                               partial_,
+                               partial_sources_,
                                planes(rho_prev_),
                                t.kz,
                                t.filter_z,
@@ -273,8 +259,8 @@ class FusedSolver : public Solver {
   Tables tables_;
   Ends ends_;
   Buffer<double, 3> forward_, inverse_, forward_sources_;
-  /// `partial_` is in (kr, z). The sources are J and rho_next.
-  Buffer<Complex, 4> real_, spectral_, partial_, sources_, spectral_sources_, rho_prev_;
+  /// E and B are kept in real space and in (kr, z). The sources are J and rho_next.
+  Buffer<Complex, 4> real_, partial_, sources_, partial_sources_, rho_prev_;
   Buffer<Complex> few_rows_;
 };
 
@@ -287,7 +273,7 @@ const StepVariant fused_step{
     .keeps_inv_gamma = false,
     .always_deposits_previous_charge = false,
     .sort_period = 16,
-    .field_arrays = 46,
+    .field_arrays = 40,
     .particle_arrays = 12,
 };
 

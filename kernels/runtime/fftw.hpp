@@ -13,6 +13,11 @@ namespace kassay::cpu {
 /// Only executing a plan is safe on several threads at once.
 inline std::mutex fftw_planner;
 
+/// Measuring takes a fraction of a second, which only a large batch repays.
+constexpr unsigned planning_effort(Index elements) {
+  return elements >= 1 << 16 ? FFTW_MEASURE : FFTW_ESTIMATE;
+}
+
 /// One contiguous, unnormalised transform, out of place. It leaves its input unchanged.
 class FftwPlan {
  public:

@@ -10,23 +10,6 @@
 namespace kassay::testing {
 namespace {
 
-/// The first failure of a kernel's usual checks, with a mutant in the place of a variant.
-template <class Arguments>
-std::string first_failure(const std::string& variant, const std::string& function) {
-  const CatalogEntry& kernel = kernel_taking(typeid(Arguments));
-  auto* launcher = reinterpret_cast<Kernel<Arguments>*>(find_emulated("kassay::cuda::" + function));
-  Variant mutant = *kernel.find(Backend::emulated, variant);
-  mutant.function = [&](const void* a, Context& context) {
-    launcher(*static_cast<const Arguments*>(a), context);
-  };
-  for (const auto& [point, tuning] : plan_checks(kernel, mutant, {})) {
-    const Case problem = generate_case(kernel, point, 1);
-    const Check check = Judge(problem).check(mutant, tuning);
-    if (check.outcome == Outcome::failed) return check.message;
-  }
-  return "(every check passed)";
-}
-
 /// A message, followed by each line of a mutant's file that it names.
 std::string with_source(const std::string& message, const std::string& mutant) {
   const std::regex place(mutant + R"(\.cu:(\d+))");
@@ -41,24 +24,42 @@ std::string with_source(const std::string& message, const std::string& mutant) {
   return text;
 }
 
+/// The first failure of a kernel's usual checks, with a mutant's function in the place of a
+/// variant.
+template <class Arguments>
+std::string first_failure(const std::string& mutant, const std::string& variant,
+                          const std::string& function) {
+  const CatalogEntry& kernel = kernel_taking(typeid(Arguments));
+  auto* launcher = reinterpret_cast<Kernel<Arguments>*>(
+      find_emulated("kassay::cuda::" + mutant + "::" + function));
+  Variant changed = *kernel.find(Backend::emulated, variant);
+  changed.function = [&](const void* a, Context& context) {
+    launcher(*static_cast<const Arguments*>(a), context);
+  };
+  for (const auto& [point, tuning] : plan_checks(kernel, changed, {})) {
+    const Case problem = generate_case(kernel, point, 1);
+    const Check check = Judge(problem).check(changed, tuning);
+    if (check.outcome == Outcome::failed) return with_source(check.message, mutant);
+  }
+  return "(every check passed)";
+}
+
 TEST(Mutant, WithALooseGuardOverruns) {
   EXPECT_THAT(
-      with_source(first_failure<PushPosition>("baseline", "loose_guard::push_position"),
-                  "push"),
+      first_failure<PushPosition>("loose_guard", "baseline", "push_position"),
       AllOf(HasSubstr("overrun"), HasSubstr("'inv_gamma'"), HasSubstr("if (i <= a.x.size())")));
 }
 
 TEST(Mutant, WithNoAtomicRaces) {
-  EXPECT_THAT(with_source(first_failure<DepositCharge>("baseline", "no_atomic::deposit_charge"),
-                          "deposit"),
-              AllOf(HasSubstr("race"), HasSubstr("'rho'"), HasSubstr("target.re += ")));
+  EXPECT_THAT(
+      first_failure<DepositCharge>("no_atomic", "shared_tile", "deposit_charge_shared_tile"),
+      AllOf(HasSubstr("race"), HasSubstr("target.re += ")));
 }
 
 TEST(Mutant, WithNoBarrierRaces) {
-  EXPECT_THAT(with_source(first_failure<DepositCharge>("shared_tile",
-                                                       "no_barrier::deposit_charge_shared_tile"),
-                          "deposit_shared_tile"),
-              AllOf(HasSubstr("'tile'"), HasSubstr("tile[c]")));
+  EXPECT_THAT(
+      first_failure<DepositCharge>("no_barrier", "shared_tile", "deposit_charge_shared_tile"),
+      AllOf(HasSubstr("'tile'"), HasSubstr("tile[c]")));
 }
 
 }  // namespace

@@ -38,17 +38,20 @@ struct FusedHankel {
   Out<Complex, "K, Nr, Nz"> result;
 };
 
-/// The whole spectral part of a step, in the comoving form, of which V = 0 is the standard one.
-/// With `correct` it filters the sources and corrects J. With `push` it then advances the split
-/// fields (if Nc is 10, not 6), advances E and B without the true rho, copies rho_next to
-/// rho_prev, and shifts the fields, J and rho_prev by n_move cells. Several ranks call it once for
-/// each half, and exchange J in between.
+/// The whole spectral part of a step with its FFTs, so fields and sources come in (kr, z). It has
+/// the comoving form. With V = 0 it must be given the standard scheme's tables.
+///
+/// With `correct` it transforms and filters the sources, corrects J, and copies rho_next to
+/// rho_prev. With `push` it advances the split fields, if Nc is 10, and then E and B without the
+/// true rho. Whichever of rho_prev, J and the fields these finish, it shifts by n_move cells. The
+/// fields return to (kr, z). So does J unless it has been pushed with, so that several ranks can
+/// exchange it between a call for each half; otherwise the sources stay spectral.
 struct SolveFields {
   Index correct, push;
-  InOut<Complex, "Nc, Nm, Nr, Nz">
-      fields;  ///< Ep, Em, Ez, Bp, Bm, Bz, then Ep, Em, Bp, Bm of the PML
+  /// Ep, Em, Ez, Bp, Bm, Bz, then Ep, Em, Bp, Bm of the PML
+  InOut<Complex, "Nc, Nm, Nr, Nz"> fields;
   InOut<Complex, "4, Nm, Nr, Nz"> sources;  ///< Jp, Jm, Jz, rho_next
-  InOut<Complex, "Nm, Nr, Nz"> rho_prev;
+  InOut<Complex, "Nm, Nr, Nz"> rho_prev;    ///< Spectral
   In<double, "Nz"> kz, filter_z;
   In<double, "Nm, Nr"> kr, filter_r;
   In<double, "Nm, Nr, Nz"> C, S_w;

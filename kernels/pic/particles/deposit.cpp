@@ -1,16 +1,13 @@
 // baseline: each thread but the first deposits into its own copy of the grid.
 #include "kernels/pic/particles/deposit.hpp"
 
-#include <vector>
+#include <algorithm>
 
+#include "kernels/runtime/host_scratch.hpp"
 #include "kernels/runtime/parallel.hpp"
 
 namespace kassay::cpu {
 namespace {
-
-struct GridCopies {
-  std::vector<Complex> values;
-};
 
 template <int Width, class Deposit>
 void deposit(const Deposit& a, Context& context) {
@@ -19,8 +16,8 @@ void deposit(const Deposit& a, Context& context) {
   const pic::Grid grid = pic::grid_of(a, targets[0]);
   const Index size = targets[0].size(), count = a.x.size();
   const Index parts = std::clamp<Index>(count / 256, 1, context.threads);
-  std::vector<Complex>& copies = context.cached<GridCopies>().values;
-  copies.assign((parts - 1) * components * size, {});
+  const View<Complex> copies = scratch<Complex>(context, (parts - 1) * components * size);
+  std::ranges::fill(copies, Complex{});
   const auto grid_of_part = [&](Index part, int c) {
     return part == 0 ? targets[c].data() : &copies[((part - 1) * components + c) * size];
   };

@@ -1,8 +1,9 @@
+#include <algorithm>
 #include <bit>
 #include <utility>
-#include <vector>
 
 #include "kernels/pic/particles/shape.hpp"
+#include "kernels/runtime/host_scratch.hpp"
 #include "kernels/runtime/parallel.hpp"
 
 namespace kassay::cpu {
@@ -10,10 +11,6 @@ namespace {
 
 constexpr int bucket_bits = 10;
 constexpr Index buckets = Index{1} << bucket_bits;
-
-struct BucketCursors {
-  std::vector<Index> values;
-};
 
 /// Turns counts into the positions at which their runs start.
 void counts_to_starts(View<Index> counts, Index start) {
@@ -46,9 +43,8 @@ void sort(const Sort& a, Context& context) {
   const Index parts = std::clamp<Index>(count / 256, 1, context.threads);
   const int cell_bits = std::bit_width(static_cast<std::uint64_t>(a.n_cells));
   const int shift = std::max(cell_bits - bucket_bits, 0);
-  std::vector<Index>& storage = context.cached<BucketCursors>().values;
-  storage.assign(parts * buckets, 0);
-  const View<Index, 2> cursors(storage.data(), {parts, buckets});
+  const View<Index, 2> cursors(scratch<Index>(context, parts * buckets).data(), {parts, buckets});
+  std::ranges::fill(cursors, 0);
   const auto for_each_particle = [&](const auto& body) {
     const auto visit_part = [&](Index part) {
       for (Index i = count * part / parts; i < count * (part + 1) / parts; ++i) {

@@ -1,11 +1,12 @@
 // FFTW is fastest on contiguous data, so columns are copied out and back a few at a time.
 #include <omp.h>
 
-#include <vector>
+#include <algorithm>
 
 #include "kassay/pic/transform.hpp"
 #include "kernels/runtime/complex.hpp"
 #include "kernels/runtime/fftw.hpp"
+#include "kernels/runtime/host_scratch.hpp"
 #include "kernels/runtime/parallel.hpp"
 
 namespace kassay::cpu {
@@ -13,15 +14,10 @@ namespace {
 
 constexpr Index columns_at_once = 4;  // One cache line of a row.
 
-struct ColumnBuffers {
-  std::vector<Complex> values;
-};
-
 void transform(FieldIn field, FieldOut result, int sign, double scale, Context& context) {
   if (field.size() == 0) return;
   const Index Nm = field.extent(0), Nz = field.extent(1), Nr = field.extent(2);
-  // Measuring takes a fraction of a second, which only a large batch repays.
-  const unsigned effort = field.size() >= 1 << 16 ? FFTW_MEASURE : FFTW_ESTIMATE;
+  const unsigned effort = planning_effort(field.size());
   const FftwPlan& plan = context.cached<FftwPlan>(static_cast<int>(Nz), sign, effort);
 
   if (Nr == 1) {
@@ -34,8 +30,8 @@ void transform(FieldIn field, FieldOut result, int sign, double scale, Context& 
     return;
   }
 
-  std::vector<Complex>& storage = context.cached<ColumnBuffers>().values;
-  storage.resize(context.threads * columns_at_once * 2 * Nz);
+  const View<Complex> storage =
+      scratch<Complex>(context, context.threads * columns_at_once * 2 * Nz);
   const View<Complex, 4> buffers(storage.data(), {context.threads, 2, columns_at_once, Nz});
   const Index groups = (Nr + columns_at_once - 1) / columns_at_once;
   const auto transform_group = [&](Index task) {

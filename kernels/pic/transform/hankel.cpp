@@ -1,10 +1,11 @@
 // The matrix is real, so the real and imaginary parts become separate rows of one real product.
 #include <omp.h>
 
-#include <vector>
+#include <algorithm>
 
 #include "kassay/pic/transform.hpp"
 #include "kernels/runtime/blas.hpp"
+#include "kernels/runtime/host_scratch.hpp"
 #include "kernels/runtime/parallel.hpp"
 
 namespace kassay::cpu {
@@ -12,18 +13,13 @@ namespace {
 
 constexpr Index rows_at_once = 64;  // Their parts and product stay in the cache.
 
-struct PartBuffers {
-  std::vector<double> values;
-};
-
 }  // namespace
 
 void hankel(const Hankel& a, Context& context) {
   if (a.field.size() == 0) return;
   const Index Nz = a.field.extent(1);
   const auto Nr = static_cast<int>(a.field.extent(2));
-  std::vector<double>& storage = context.cached<PartBuffers>().values;
-  storage.resize(4 * rows_at_once * Nr * context.threads);
+  const View<double> storage = scratch<double>(context, 4 * rows_at_once * Nr * context.threads);
   const View<double, 4> buffers(storage.data(), {context.threads, 2, 2 * rows_at_once, Nr});
   const Index groups = (Nz + rows_at_once - 1) / rows_at_once;
 

@@ -1,8 +1,9 @@
-// `one_pass`: a thread takes an element through every stage of the solver, so that each array
-// crosses the memory bus once. `real_gemm`: with z last, a complex row is a real row of twice the
-// length, so the Hankel transform is one batched product.
+// `one_pass`: between batched FFTs, a thread takes an element through every stage of the solver.
+// `real_gemm`: with z last, a complex row is a real row of twice the length, so the Hankel
+// transform is one batched product.
 #include "kernels/pic/fused/elements.hpp"
 #include "kernels/runtime/blas.cuh"
+#include "kernels/runtime/fft.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace kassay::cuda {
@@ -10,15 +11,23 @@ namespace {
 using namespace pic::fused;
 
 /// The bound keeps a thread to 128 registers.
-__global__ void __launch_bounds__(512, 1) solve_fields_kernel(SolveFields a) {
+template <class Coefficient>
+__global__ void __launch_bounds__(512, 1) solve_fields_kernel(SolveFields a, double scale) {
   const Index i = thread_index();
   if (i >= a.rho_prev.size()) return;
   const Element at{i / a.kz.size(), i % a.kz.size(), i};
-  if (a.correct) correct_sources(a, at);
-  if (!a.push) return;
   const Complex shift = window_shift(a, at.j);
-  if (has_pml(a)) push_split_fields(a, at, shift);
-  push_fields(a, at, shift);
+  if (a.correct) correct_sources<Coefficient>(a, at, shift, a.push ? 1 : scale);
+  if (!a.push) return;
+  if (has_pml(a)) push_split_fields(a, at, shift, scale);
+  push_fields<Coefficient>(a, at, shift, scale);
+}
+
+/// All the lines of a stack, in place, in one call.
+void transform_lines(View<Complex, 4> stack, int direction, Context& context) {
+  if (stack.size() == 0) return;
+  const auto Nz = static_cast<int>(stack.extent(3)), lines = static_cast<int>(stack.size() / Nz);
+  context.cached<FftPlan>(Nz, 1, Nz, lines).execute(stack.data(), stack.data(), direction, context);
 }
 
 __global__ void fused_damp_pml_kernel(FusedDampPml a) {
@@ -29,7 +38,13 @@ __global__ void fused_damp_pml_kernel(FusedDampPml a) {
 }  // namespace
 
 void solve_fields(const SolveFields& a, Context& context) {
-  launch(solve_fields_kernel, a.rho_prev.size(), context, a);
+  transform_lines(a.sources.range(0, sources_used(a)), CUFFT_FORWARD, context);
+  if (a.push) transform_lines(a.fields, CUFFT_FORWARD, context);
+  launch(is_standard(a) ? solve_fields_kernel<double> : solve_fields_kernel<Complex>,
+         a.rho_prev.size(), context, a, inverse_scale(a));
+  if (a.push || a.correct)
+    transform_lines(a.push ? View<Complex, 4>(a.fields) : a.sources.range(0, 3), CUFFT_INVERSE,
+                    context);
 }
 
 void fused_damp_pml(const FusedDampPml& a, Context& context) {
