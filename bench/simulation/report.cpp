@@ -50,8 +50,7 @@ Json run_json(const Deck& deck, const RunReport& report,
             {"seconds_per_step", nullptr},
             {"ns_per_particle_step", nullptr},
             {"spread", nullptr},
-            {"timed_windows", nullptr},
-            {"steps_per_window", nullptr},
+            {"windows", nullptr},
             {"phases", nullptr},
             {"peak_rss_bytes", report.peak_rss_bytes},
             {"error_against_reference", verified ? Json(verified->error) : Json()},
@@ -63,8 +62,9 @@ Json run_json(const Deck& deck, const RunReport& report,
   json["seconds_per_step"] = time.median;
   if (report.particles > 0) json["ns_per_particle_step"] = 1e9 * time.median / report.particles;
   if (time.count > 1) json["spread"] = time.spread();
-  json["timed_windows"] = time.count;
-  json["steps_per_window"] = report.timing->steps_per_window;
+  json["windows"] = {{"steps_each", report.timing->steps_per_window},
+                     {"seconds_per_step", report.timing->seconds_per_step_by_window},
+                     {"particles", report.timing->particles_by_window}};
   for (const auto& [name, share] : report.timing->phases) json["phases"][name] = share;
   return json;
 }

@@ -75,17 +75,22 @@ class Stopwatch {
     const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
     if (step == 0) first_step_ = total;
     if (step < skipped_ || step >= last_) return;
-    if ((step - skipped_) % window_ == 0) per_step_.push_back(0);
+    if ((step - skipped_) % window_ == 0) {
+per_step_.push_back(0);
+particles_.push_back(0);
+}
     per_step_.back() += total / window_;
     std::ranges::transform(stages_, seconds, stages_.begin(), std::plus());
-    particle_steps_ += static_cast<double>(particles);
+    particles_.back() += static_cast<double>(particles) / window_;
   }
 
-  double mean_particles() const { return particle_steps_ / (last_ - skipped_); }
+  double mean_particles() const { return std::accumulate(particles_.begin(), particles_.end(), 0.0) / particles_.size(); }
 
-  Timing timing() {
-    for (double& seconds : per_step_) seconds = ranks::maximum(seconds);
-    Timing timing{ranks::maximum(first_step_), summarise(per_step_), window_};
+  Timing timing() const {
+    Timing timing{ranks::maximum(first_step_), {}, window_, per_step_, particles_};
+    for (double& seconds : timing.seconds_per_step_by_window) seconds = ranks::maximum(seconds);
+    for (double& count : timing.particles_by_window) count = std::round(ranks::sum(count));
+    timing.seconds_per_step = summarise(timing.seconds_per_step_by_window);
     const double total = std::accumulate(stages_.begin(), stages_.end(), 0.0);
     for (std::size_t stage = 1; stage < stages_.size(); ++stage) {
       if (stages_.at(stage) > 0)
@@ -97,8 +102,8 @@ class Stopwatch {
 
  private:
   Index skipped_, window_, last_;
-  double first_step_ = 0, particle_steps_ = 0;
-  std::vector<double> per_step_;
+  double first_step_ = 0;
+  std::vector<double> per_step_, particles_;
   StageSeconds stages_{};
 };
 

@@ -11,6 +11,8 @@ struct Timing {
   /// Over windows of whole periods after the first step, so each has its sorts and exchanges.
   Summary seconds_per_step;
   Index steps_per_window;
+  /// For each window, which shows whether a run slows down.
+  std::vector<double> seconds_per_step_by_window, particles_by_window;
   /// Rank 0's share of those steps in each stage.
   std::vector<std::pair<std::string, double>> phases;
 };

@@ -13,7 +13,9 @@ def rewrite(source, target, convert, **options):
         for group in ("in", "out"):
             for name, dataset in old[group].items():
                 values = convert(np.asarray(dataset[()]))
-                new.create_dataset(f"{group}/{name}", data=values, **(options if values.ndim else {}))
+                new.create_dataset(
+                    f"{group}/{name}", data=values, **(options if values.ndim else {})
+                )
 
 
 @pytest.mark.parametrize("name", ["particles.sort.long", "particles.gather.cubic_edges_nm3"])
@@ -48,4 +50,7 @@ def test_another_format_version_is_refused(run, tmp_path, cases, version, messag
 def test_compare_states_accepts_a_state(run, cases, name):
     run("kassay", "step", cases / f"step/{name}.toml", "--state-out", "state.h5")
     script = cases / "../../bench/peers/compare_states.py"
-    assert "\nMATCH" in run(sys.executable, script, cases / f"step/{name}.expected.h5", "state.h5").stdout
+    assert (
+        "\nMATCH"
+        in run(sys.executable, script, cases / f"step/{name}.expected.h5", "state.h5").stdout
+    )

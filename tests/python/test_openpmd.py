@@ -135,4 +135,6 @@ def test_a_full_disk_leaves_the_earlier_snapshots_readable(run, tmp_path, deck):
     stopped = run("prlimit", limit, "kassay", "step", deck, status=4)
     assert stopped.stderr.endswith("cannot write diags/data00000080.h5: File too large\n")
     assert not list((tmp_path / "diags").glob("data00000080*"))
-    assert_same_snapshot(tmp_path / "whole/data00000040.h5", tmp_path / "diags/data00000040.h5", 1e-9)
+    assert_same_snapshot(
+        tmp_path / "whole/data00000040.h5", tmp_path / "diags/data00000040.h5", 1e-9
+    )
