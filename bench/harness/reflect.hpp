@@ -49,7 +49,8 @@ constexpr std::string_view spelling() {
   std::string_view text = __PRETTY_FUNCTION__;
   text.remove_prefix(text.find("Value = ") + 8);
   text.remove_prefix(text.starts_with('&'));
-  return text.substr(0, text.find_first_of(";]"));
+  text.remove_suffix(1);  // The closing bracket. The argument may have brackets of its own.
+  return text.substr(0, text.find(';'));
 }
 
 template <class T>
