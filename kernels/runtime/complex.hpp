@@ -19,6 +19,12 @@ constexpr void operator*=(Complex& a, Complex b) { a = a * b; }
 constexpr Complex conj(Complex a) { return {a.re, -a.im}; }
 constexpr Complex times_i(Complex a) { return {-a.im, a.re}; }
 
+/// Real and imaginary parts in turn.
+inline double* parts(Complex* values) { return reinterpret_cast<double*>(values); }
+inline const double* parts(const Complex* values) {
+  return reinterpret_cast<const double*>(values);
+}
+
 /// a to the power n >= 0, by squaring.
 constexpr Complex power(Complex a, std::uint64_t n) {
   Complex result{1, 0};

@@ -12,9 +12,13 @@ inline void check(cufftResult status,
   if (status != CUFFT_SUCCESS) fail("cuFFT: error " + std::to_string(status), where);
 }
 
-/// `batch` one-dimensional transforms. Element x of transform b is at b distance + x stride.
 class FftPlan {
  public:
+  /// One transform along every axis of a dense array.
+  FftPlan(int n1, int n2) { check(cufftPlan2d(&plan_, n1, n2, CUFFT_Z2Z)); }
+  FftPlan(int n1, int n2, int n3) { check(cufftPlan3d(&plan_, n1, n2, n3, CUFFT_Z2Z)); }
+
+  /// `batch` one-dimensional transforms. Element x of transform b is at b distance + x stride.
   FftPlan(int length, int stride, int distance, int batch) {
     // Null embeddings would make cuFFT ignore the stride and distance.
     check(cufftPlanMany(&plan_, 1, &length, &length, stride, distance, &length, stride, distance,

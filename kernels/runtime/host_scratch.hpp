@@ -1,10 +1,8 @@
 // Temporary host memory that a context keeps between calls.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "kassay/context.hpp"
+#include "kernels/runtime/device.hpp"
 
 namespace kassay::cpu {
 
@@ -12,16 +10,18 @@ namespace kassay::cpu {
 /// request for this type and slot.
 template <class T>
 View<T> scratch(Context& context, Index count, int slot = 0) {
-  struct alignas(64) Line {
-    std::byte bytes[64];
+  struct Held {
+    explicit Held(int /*slot*/) {}
+    Device::Memory memory;
+    Index capacity = 0;
   };
-  struct Lines : std::vector<Line> {
-    explicit Lines(int /*slot*/) {}
-  };
-  Lines& lines = context.cached<Lines>(slot);
-  const std::size_t needed = count * sizeof(T) / sizeof(Line) + 1;
-  if (lines.size() < needed) lines.assign(needed, {});
-  return {reinterpret_cast<T*>(lines.data()), {count}};
+  Held& held = context.cached<Held>(slot);
+  if (held.capacity < count) {
+    held = Held(slot);  // Frees the old memory first.
+    held.memory = open_host()->allocate(count * sizeof(T));
+    held.capacity = count;
+  }
+  return {reinterpret_cast<T*>(held.memory.get()), {count}};
 }
 
 }  // namespace kassay::cpu

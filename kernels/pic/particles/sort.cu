@@ -1,9 +1,7 @@
-#include <bit>
-#include <cub/device/device_radix_sort.cuh>
-
 #include "kernels/pic/particles/shape.hpp"
 #include "kernels/runtime/launch.cuh"
 #include "kernels/runtime/scratch.cuh"
+#include "kernels/runtime/sort_pairs.hpp"
 
 namespace kassay::cuda {
 namespace {
@@ -50,15 +48,7 @@ void sort(const Sort& a, Context& context) {
   if (count > 0) {
     const View<Index> positions = scratch<Index>(context, count);
     launch(iota_kernel, count, context, positions);
-    const int key_bits = std::bit_width(static_cast<std::uint64_t>(a.n_cells));
-    const auto sort_pairs = [&](void* storage, std::size_t& bytes) {
-      check(cub::DeviceRadixSort::SortPairs(storage, bytes, a.cell.data(), a.sorted_cell.data(),
-                                            positions.data(), a.order.data(), count, 0, key_bits,
-                                            stream_of(context)));
-    };
-    std::size_t bytes = 0;
-    sort_pairs(nullptr, bytes);
-    sort_pairs(scratch<char>(context, static_cast<Index>(bytes)).data(), bytes);
+    sort_pairs(a.cell, positions, a.sorted_cell, a.order, a.n_cells, context);
   }
   launch(prefix_sum_kernel, a.n_cells, context, a);
 }
