@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include <cmath>
+#include <vector>
 
 #include "kernels/runtime/host_scratch.hpp"
 #include "kernels/runtime/parallel.hpp"
@@ -31,6 +32,14 @@ HWY_INLINE void relax_over(double* above, const double* row, const double* below
   above[size - 1] = row[size - 1];
 }
 
+/// Asks for one of `depth` shares of a row, so that memory works while the sweeps do.
+HWY_INLINE void prefetch_share(GridIn grid, Span rows, Span columns, int j, int share) {
+  constexpr int line = 8;
+  if (j < 0 || j >= rows.size) return;
+  const double* row = &grid(rows.first + j, columns.first);
+  for (int i = share * line; i < columns.size; i += depth * line) hwy::Prefetch(row + i);
+}
+
 /// Gives the tile's largest change in the last pass, and otherwise 0.
 double sweep_tile(const Pass& pass, Span rows, Span columns, RowRing& ring) {
   double update = 0;
@@ -39,6 +48,8 @@ double sweep_tile(const Pass& pass, Span rows, Span columns, RowRing& ring) {
       std::copy_n(&pass.from(rows.first + front, columns.first), columns.size, ring.row(0, front));
     }
     for (int sweep = 1; sweep <= std::min(pass.sweeps, front); ++sweep) {
+      prefetch_share(pass.from, rows, columns, front + 1, sweep - 1);
+      prefetch_share(pass.to, rows, columns, front - pass.sweeps, sweep - 1);
       const int j = front - sweep;
       const double* old = ring.row(sweep - 1, j);
       if (rows.is_inner(j)) {
@@ -79,7 +90,7 @@ void jacobi_solve_wavefront(const JacobiSolve& a, Context& context) {
   if (a.sweeps == 0 || !has_interior(a.a)) return;
   const Index n = a.a.extent(0), m = a.a.extent(1), across = tiles_along(m, own_columns);
   const View<double> updates = scratch<double>(context, tiles_along(n, own_rows) * across, 1);
-  const View<RowRing> rings = scratch<RowRing>(context, context.threads);
+  auto& rings = context.cached<std::vector<RowRing>>(context.threads);
   for_each_pass(a, scratch<double>(context, a.a.size()).data(), depth, [&](const Pass& pass) {
     const auto sweep = [&](Index tile) {
       const Span rows(tile / across, own_rows, pass.sweeps, n);

@@ -16,7 +16,7 @@ class RowRing {
   static constexpr int slots = 2 * depth + 1;
   static constexpr int margin = 8;  // Vectors may run over either end of a row.
 
-  alignas(64) double values_[slots][own_columns + 2 * depth + 2 * margin];
+  alignas(64) double values_[slots][own_columns + 2 * depth + 2 * margin] = {};
 };
 
 }  // namespace kassay::stencil
