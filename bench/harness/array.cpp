@@ -1,6 +1,7 @@
 #include "bench/harness/array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <numeric>

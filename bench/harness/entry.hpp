@@ -9,7 +9,7 @@ namespace kassay {
 /// A value that is either fixed or computed from a kernel's input.
 template <class T, class Arguments>
 struct Computed {
-  Computed(T value = {}) : get([value](const void*) { return value; }) {}
+  Computed(const T& value = {}) : get([value](const void*) { return value; }) {}
 
   template <std::invocable<const Arguments&> Function>
   Computed(Function function)

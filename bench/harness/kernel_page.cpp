@@ -1,6 +1,7 @@
 #include "bench/harness/kernel_page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/harness/case.hpp"
 

@@ -40,7 +40,7 @@ int words_in(std::size_t bytes) {
 
 World join() {
   World joined;
-  if (!launched_by_mpi()) return joined;
+  if (!one_of_several_ranks()) return joined;
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   started = true;

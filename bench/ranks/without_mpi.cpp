@@ -7,8 +7,8 @@ namespace kassay::ranks {
 
 const World& world() {
   // Each process would run the whole deck, and all would write the same files.
-  if (launched_by_mpi())
-    throw Unavailable("kassay was built without MPI, so it cannot run under mpirun");
+  if (one_of_several_ranks())
+    throw Unavailable("kassay was built without MPI, so it cannot run on several ranks");
   static const World alone;
   return alone;
 }

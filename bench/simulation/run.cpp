@@ -39,7 +39,7 @@ class Output {
         deck_.diagnostics ? deck_.diagnostics->period : std::nullopt;
     if (!period || simulation_.iteration() % *period != 0) return;
     timed([&] {
-      const State state = simulation_.state();
+      const State state = simulation_.state(deck_.diagnostics->species);
       if (ranks::world().rank == 0)
         write_openpmd(deck_.diagnostics->directory, snapshot_of(state, deck_), deck_);
     });

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "bench/harness/errors.hpp"
@@ -198,7 +199,7 @@ Index Simulation::move_window() {
   return n_move;
 }
 
-State Simulation::state() {
+State Simulation::state(const std::optional<std::vector<std::string>>& species) {
   State state{iteration_, time_, box_zmin_};
   solver_->reveal_sources();
   const Array fields = solver_->download_fields();
@@ -207,7 +208,9 @@ State Simulation::state() {
       state.fields[name] = *field;
   }
   for (const Particles& particles : species_) {
-    state.species[particles.species().name] = gather_particles(particles.download());
+    const std::string& name = particles.species().name;
+    if (species && std::ranges::count(*species, name) == 0) continue;
+    state.species[name] = gather_particles(particles.download());
   }
   // An overflow in a neutral species, or before the first step, has not reached the step's check.
   const auto require_finite = [&](const Arrays& arrays) {

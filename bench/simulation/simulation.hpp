@@ -25,8 +25,8 @@ class Simulation {
   /// WrongResult if the fields are then not finite.
   void step(const std::function<void()>& before_push = {});
 
-  /// On rank 0, the state of all ranks.
-  State state();
+  /// On rank 0, the state of all ranks, with only the named species if names are given.
+  State state(const std::optional<std::vector<std::string>>& species = {});
 
   /// The particles on this rank.
   Index particle_count() const;

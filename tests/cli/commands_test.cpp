@@ -129,7 +129,7 @@ TEST_F(Cli, BadUsageHasStatusTwoAndNamesTheCause) {
       {"kassay verify --backend gpu", "gpu"},
       {"kassay verify --variant fastest", "variant 'fastest'"},
       {"kassay verify array.copy --axis blok=32", "did you mean 'block'"},
-      {"kassay verify array.copy --axis N=-1", "N=-1 is not valid"},
+      {"kassay verify --axis N=-1 array.copy", "N=-1 is not valid"},
       {"kassay verify array.copy --axis block=0", "block=0 is not valid"},
       {"kassay verify array.copy --axis N=1e12", "GiB is free"},
       {"kassay verify 'setup.*' --backend emulated", "nothing in the selection"},

@@ -1,8 +1,8 @@
 #include "bench/harness/case_file.hpp"
 
-#include "bench/harness/check.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/harness/hdf5.hpp"
+#include "bench/harness/verify.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace kassay::testing {
@@ -118,6 +118,20 @@ TEST_F(CaseFile, AnUnknownKernelGetsASuggestion) {
   });
   EXPECT_THAT(message_of<InputError>([&] { read_case(path); }),
               HasSubstr("did you mean 'particles.gather'"));
+}
+
+TEST_F(CaseFile, AGeneratedFailureIsSavedWithItsTuning) {
+  const Case problem = generate_case(kernel_named("array.copy_range"), {{"N", 7}}, 5);
+  Check check{"array.copy_range", Backend::emulated, "baseline", "N:7", Outcome::failed};
+  record_failure(check, problem, {{"block", 48}}, 5, folder);
+  const std::filesystem::path saved = folder / "array.copy_range.emulated_baseline.h5";
+  EXPECT_EQ(check.repeat, "kassay verify --case " + saved.string() + " --backend emulated --variant baseline --axis block=48");
+  const Case loaded = read_case(saved);
+  EXPECT_EQ(describe(loaded.tuning), "block:48");
+  EXPECT_TRUE(loaded.expected.empty());
+  for (const auto& [name, input] : problem.inputs) {
+    EXPECT_EQ(compare(name, loaded.inputs.at(name), input, nullptr, identical()), std::nullopt);
+  }
 }
 
 TEST_F(CaseFile, AWriteThatFailsLeavesTheEarlierFile) {

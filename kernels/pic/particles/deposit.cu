@@ -41,13 +41,15 @@ template <class Deposit>
 void deposit(const Deposit& a, Context& context) {
   const Index Nz = pic::targets(a)[0].extent(1), Nr = pic::targets(a)[0].extent(2);
   const Index count = a.x.size(), cells = Nz * (Nr + 1);
-  // Slot 0 is the sort's own.
-  const View<Index> cell = scratch<Index>(context, count, 1);
-  const View<Index> order = scratch<Index>(context, count, 2);
-  const View<Index> sorted_cell = scratch<Index>(context, count, 3);
-  const View<Index> prefix_sum = scratch<Index>(context, cells, 4);
-  cell_index({a.x, a.y, a.z, a.zmin, a.dz, a.dr, Nz, Nr, cell}, context);
-  sort({cell, cells, order, sorted_cell, prefix_sum}, context);
+  const View<Index> cell = scratch<Index>(context, count, 0);
+  const View<Index> order = scratch<Index>(context, count, 1);
+  const View<Index> sorted_cell = scratch<Index>(context, count, 2);
+  const View<Index> prefix_sum = scratch<Index>(context, cells, 3);
+  // The sort keeps its own block size, and its own scratch memory.
+  Context& sorting = context.cached<Context>();
+  sorting.stream = context.stream;
+  cell_index({a.x, a.y, a.z, a.zmin, a.dz, a.dr, Nz, Nr, cell}, sorting);
+  sort({cell, cells, order, sorted_cell, prefix_sum}, sorting);
   launch(a.shape == cubic_shape ? deposit_per_cell_kernel<4, Deposit>
                                 : deposit_per_cell_kernel<2, Deposit>,
          thread_per(cells, context, 32), context, a, order, prefix_sum);
