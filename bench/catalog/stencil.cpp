@@ -37,8 +37,8 @@ const Registration jacobi_solve = Entry<JacobiSolve>{
     .upstream = "jacobi_relax_core, in a loop",
     .doc = "Several Jacobi sweeps, and the largest change in the last of them.",
     .axes = {{"n", {4, 0, 2, 3, 31, 32, 33, 70}, {64, 256, 4096}},
-             {"m", {5, 0, 2, 3, 55, 56, 57, 120}, {4096}},
-             {"sweeps", {3, 0, 1, 2, 8, 9}, {16, 64}}},
+             {"m", {5, 0, 2, 3, 55, 56, 57, 120, 515}, {4096}},
+             {"sweeps", {3, 0, 1, 2, 8, 9, 35}, {16, 64}}},
     .require =
         [](const JacobiSolve& a) {
           expect(a.sweeps >= 0, "sweeps", "0 or more");

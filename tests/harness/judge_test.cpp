@@ -4,6 +4,7 @@
 #include "bench/harness/coverage.hpp"
 #include "bench/harness/results.hpp"
 #include "bench/harness/sweep.hpp"
+#include "kassay/nufft.hpp"
 #include "kassay/pic/particles.hpp"
 #include "kernels/emulator/emulator.hpp"
 #include "tests/support/scratch.hpp"
@@ -11,13 +12,14 @@
 namespace kassay::testing {
 namespace {
 
-/// The verdict on the reference with something done after it.
+/// The verdict on the reference, or another back end, with something done after it.
 template <class Arguments>
-std::string verdict(const Point& point, void (*spoil)(const Arguments&)) {
+std::string verdict(const Point& point, void (*spoil)(const Arguments&),
+                    Backend backend = Backend::reference) {
   const CatalogEntry& kernel = kernel_taking(typeid(Arguments));
   const Case problem = generate_case(kernel, point, 1);
   const auto spoiled = [&](const void* arguments, Context& context) {
-    kernel.find(Backend::reference)->function(arguments, context);
+    kernel.find(backend)->function(arguments, context);
     spoil(*static_cast<const Arguments*>(arguments));
   };
   const Check check = Judge(problem).check({Backend::cpu, "spoiled", {}, spoiled}, {});
@@ -53,6 +55,28 @@ TEST(Judge, SeesWritesBesideAnArray) {
               HasSubstr("past the end of x"));
   EXPECT_THAT(push_verdict([](const PushPosition& a) { a.z[-1] = 0; }),
               HasSubstr("before the start of z"));
+}
+
+/// The verdict on a transform that is too large to check in full, with something done after it.
+std::string sampled_verdict(void (*spoil)(const Nufft2d&)) {
+  const Point point{{"M", 2000}, {"points", "uniform"}, {"N1", 256}, {"N2", 256}, {"eps", 1e-6}};
+  return verdict(point, spoil, Backend::cpu);
+}
+
+TEST(Judge, SaysWhenItCheckedOnlyASample) {
+  EXPECT_THAT(sampled_verdict([](const Nufft2d&) {}),
+              HasSubstr("passed: checked on a sample: 64 of 65536"));
+}
+
+TEST(Judge, ASampleSeesASmallErrorEverywhereAndAGrossOneAnywhere) {
+  const auto everywhere = [](const Nufft2d& a) {
+    for (Complex& value : a.f) value.re *= 1.0001;
+  };
+  EXPECT_THAT(sampled_verdict(everywhere), AllOf(HasSubstr("failed: f["), HasSubstr("sample")));
+  EXPECT_THAT(sampled_verdict([](const Nufft2d& a) { a.f(7, 9).im = std::nan(""); }),
+              HasSubstr("failed: f[7, 9]"));
+  EXPECT_THAT(sampled_verdict([](const Nufft2d& a) { a.f(9, 7).re = -1e3; }),
+              HasSubstr("failed: f[9, 7]"));
 }
 
 TEST(Judge, SeesAChangedInput) {

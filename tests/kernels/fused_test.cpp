@@ -3,24 +3,20 @@
 #include "kassay/pic/fused.hpp"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "bench/harness/verify.hpp"
+#include "tests/support/simd_targets.hpp"
 
 namespace kassay {
 namespace {
 
-/// The parameter is the Highway targets to leave out.
-class FusedOnTarget : public testing::TestWithParam<std::int64_t> {
-  void SetUp() override { hwy::DisableTargets(GetParam()); }
-  void TearDown() override { hwy::DisableTargets(0); }
-};
+class FusedOnTarget : public OnSimdTarget {};
 
-INSTANTIATE_TEST_SUITE_P(Simd, FusedOnTarget, testing::Values(0, HWY_AVX3, HWY_AVX3 | HWY_AVX2));
+INSTANTIATE_TEST_SUITE_P(Simd, FusedOnTarget, widest_to_narrowest());
 
 TEST_P(FusedOnTarget, MatchesTheReference) {
   const Selection selection{.patterns = {"fused.*"}, .backends = {Backend::cpu}};
