@@ -14,6 +14,10 @@ matching '\.sh$|(^|/)run$' | xargs -r shellcheck --external-sources
 matching '\.py$' | xargs -r build/python/bin/ruff format --check --quiet
 matching '\.py$' | xargs -r build/python/bin/ruff check --quiet
 build/python/bin/mypy
+# A reference must not be able to share a kernel's mistakes, nor the harness know a kernel.
+if grep -rn '#include "kernels/' reference || grep -rnE '#include "(reference|kassay/pic)/' bench/harness; then
+  exit 1
+fi
 
 # Only what this configuration builds can be parsed: not the NVTX recorder without the toolkit.
 matching '\.cpp$' | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; } |

@@ -17,13 +17,15 @@ void take_worse(Difference& worst, double error, const std::string& quantity) {
 }
 
 /// E with c B, and rho with J / c, share a scale.
-void compare_fields(const State& expected, const State& actual, Difference& worst) {
+void compare_fields(const State& expected, const State& actual, double least_density,
+                    Difference& worst) {
   const auto factor = [](std::string_view name) {
     return name[0] == 'B' ? si::c : name[0] == 'J' ? 1 / si::c : 1;
   };
   const std::span<const char* const> names(field_names);
-  for (const auto group : {names.first(6), names.last(4)}) {
-    double scale = 0;
+  const double least_field = least_density * si::c * expected.time / si::epsilon0;
+  for (auto [group, scale] :
+       {std::pair(names.first(6), least_field), std::pair(names.last(4), least_density)}) {
     for (const char* name : group) {
       for (const Complex value : expected.fields.at(name).view<Complex>()) {
         scale = std::max(scale, factor(name) * std::hypot(value.re, value.im));
@@ -126,7 +128,8 @@ double compare_particles(const HostParticles& expected, const HostParticles& act
 
 }  // namespace
 
-Difference compare_states(const State& expected, const State& actual, double tolerance) {
+Difference compare_states(const State& expected, const State& actual, double tolerance,
+                          double least_density) {
   if (actual.iteration != expected.iteration) return {infinity, "iteration"};
   if (actual.species.size() != expected.species.size()) return {infinity, "species"};
   Difference worst;
@@ -135,7 +138,7 @@ Difference compare_states(const State& expected, const State& actual, double tol
              relative(actual.zmin - expected.zmin,
                       std::max(std::abs(expected.zmin), si::c * expected.time)),
              "zmin");
-  compare_fields(expected, actual, worst);
+  compare_fields(expected, actual, least_density, worst);
   for (const auto& [name, particles] : expected.species) {
     const auto found = actual.species.find(name);
     take_worse(worst,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numbers>
 #include <numeric>
 
 #include "bench/harness/errors.hpp"
@@ -76,15 +77,17 @@ class Stopwatch {
     if (step == 0) first_step_ = total;
     if (step < skipped_ || step >= last_) return;
     if ((step - skipped_) % window_ == 0) {
-per_step_.push_back(0);
-particles_.push_back(0);
-}
+      per_step_.push_back(0);
+      particles_.push_back(0);
+    }
     per_step_.back() += total / window_;
     std::ranges::transform(stages_, seconds, stages_.begin(), std::plus());
     particles_.back() += static_cast<double>(particles) / window_;
   }
 
-  double mean_particles() const { return std::accumulate(particles_.begin(), particles_.end(), 0.0) / particles_.size(); }
+  double mean_particles() const {
+    return std::accumulate(particles_.begin(), particles_.end(), 0.0) / particles_.size();
+  }
 
   Timing timing() const {
     Timing timing{ranks::maximum(first_step_), {}, window_, per_step_, particles_};
@@ -106,6 +109,23 @@ particles_.push_back(0);
   std::vector<double> per_step_, particles_;
   StageSeconds stages_{};
 };
+
+/// The largest charge density that one particle gives its cell. In a neutral plasma the fields are
+/// only the rounding of such terms.
+double particle_density(const State& state, const Deck& deck) {
+  double largest = 0;
+  for (const Species& species : deck.species) {
+    const auto real = [&](const char* name) {
+      return state.species.at(species.name).at(name).view<double>();
+    };
+    const View<double> x = real("x"), y = real("y"), w = real("w");
+    for (Index i = 0; i < w.size(); ++i) {
+      const double ring = 2 * std::numbers::pi * std::max(std::hypot(x[i], y[i]), deck.dr() / 2);
+      largest = std::max(largest, std::abs(species.q * w[i]) / (ring * deck.dr() * deck.dz()));
+    }
+  }
+  return largest;
+}
 
 double peak_rss_bytes() {
   rusage usage{};
@@ -157,7 +177,8 @@ ReferenceRun::ReferenceRun(Deck deck) : deck_(std::move(deck)) {
 Difference ReferenceRun::verify(const RunSettings& settings) const {
   const RunReport report = run(deck_, settings, true);
   if (ranks::world().rank != 0) return {};
-  Difference difference = compare_states(state_, *report.state, tolerance);
+  Difference difference =
+      compare_states(state_, *report.state, tolerance, particle_density(state_, deck_));
   if (difference.error <= tolerance) return difference;
   throw WrongResult(
       fmt::format("{}: after {} steps of {}/{}, {} differs from the reference by {:.2g} of its "

@@ -40,6 +40,8 @@ struct Difference {
 };
 
 /// The largest difference, relative to the scale of its kind of quantity in `expected`.
-Difference compare_states(const State& expected, const State& actual, double tolerance);
+/// `least_density` is that of the charges which can cancel in rho, and bounds the fields' scales.
+Difference compare_states(const State& expected, const State& actual, double tolerance,
+                          double least_density = 0);
 
 }  // namespace kassay::simulation

@@ -32,6 +32,12 @@ TEST(Variants, AgreeOnEveryFeatureAtOnce) {
   expect_variants_to_agree(deck);
 }
 
+TEST(Verify, PassesAPlasmaWhoseFieldsAreOnlyRounding) {
+  Deck neutral = step_case("galilean");
+  neutral.lasers.clear();
+  EXPECT_LT(ReferenceRun(neutral).verify({Backend::cpu}).error, 1e-12);
+}
+
 TEST(Antenna, OnThePeriodicSeamEmitsAsAnywhereElse) {
   Deck inside = step_case("antenna");
   inside.open_z = false, inside.steps = 10, inside.species.clear();
