@@ -2,83 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "bench/harness/entry.hpp"
-#include "kernels/nufft/spreading.hpp"
+#include "bench/catalog/nufft_points.hpp"
 
 namespace kassay::catalog {
 namespace {
 
-using nufft::dimensions;
-using nufft::pi;
-using nufft::two_pi;
-
 /// So that a node's index, with a window beyond it, fits an int.
 constexpr Index longest_axis = 1 << 28, most_nspread = 1 << 16;
-
-Axis points_axis() {
-  return {
-      "points", {"uniform", "radial", "clustered", "edges"}, {"uniform", "radial", "clustered"}};
-}
-
-/// On a node, at either end of the period or whole periods away, or just beside such a place.
-double awkward_coordinate(Generator& g, Index nodes) {
-  const double places[] = {0,
-                           -1e-17,
-                           pi,
-                           -pi,
-                           two_pi,
-                           -two_pi,
-                           g.uniform(-1e3, 1e3),
-                           two_pi / nodes * g.integer(-2 * nodes, 2 * nodes)};
-  const double x = places[g.integer(0, std::ssize(places) - 1)];
-  return std::nextafter(x, x + static_cast<double>(g.integer(-1, 1)));
-}
-
-template <class Arguments>
-void place_points(Arguments& a, Generator& g,
-                  const std::array<Index, dimensions<Arguments>>& nodes) {
-  const Index M = g["M"], spoke_length = static_cast<Index>(std::sqrt(M)) + 1;
-  const std::string& kind = g.text("points");
-  const auto coordinates = [&](int axis) {
-    const View<double> x = kind == "clustered" ? g.random(-0.1, 0.1, M) : g.random(-pi, pi, M);
-    for (Index j = 0; j < M && kind == "edges"; ++j) x[j] = awkward_coordinate(g, nodes[axis]);
-    for (Index j = 0; j < M && kind == "radial"; ++j) {
-      // Spokes through the centre, a golden angle apart.
-      const Index spoke = j / spoke_length;
-      const double angle = spoke * pi * (std::numbers::phi - 1);
-      const double tilt = dimensions<Arguments> == 3 ? std::asin(1.0 * spoke / spoke_length) : 0;
-      const double direction[] = {std::cos(angle) * std::cos(tilt),
-                                  std::sin(angle) * std::cos(tilt), std::sin(tilt)};
-      x[j] = (two_pi * (j % spoke_length) / spoke_length - pi) * direction[axis];
-    }
-    return x;
-  };
-  a.x = coordinates(0), a.y = coordinates(1);
-  if constexpr (dimensions<Arguments> == 3) a.z = coordinates(2);
-}
-
-/// The point's values on the axes name1, name2 and so on.
-template <int Dim>
-std::array<Index, Dim> extents(const Generator& g, char name) {
-  std::array<Index, Dim> result{};
-  for (int axis = 0; axis < Dim; ++axis) result[axis] = g[fmt::format("{}{}", name, axis + 1)];
-  return result;
-}
-
-template <class Arguments>
-void require_points(const Arguments& a) {
-  for (char name = 'x'; const View<const double> x : nufft::coordinates_of(a))
-    expect_finite(x, std::string(1, name++));
-  expect_finite(a.c, "c");
-}
-
-/// The size of a sum of the strengths with random phases.
-double norm_of(View<const Complex> c) {
-  long double sum = 0;
-  for (const auto [re, im] : c)
-    sum += static_cast<long double>(re) * re + static_cast<long double>(im) * im;
-  return static_cast<double>(std::sqrt(sum));
-}
 
 template <class Spread>
 void generate_spread(Spread& a, Generator& g) {
@@ -126,7 +56,7 @@ const Registration spread_2d = Entry<Spread2d>{
     .name = "nufft.spread_2d",
     .upstream = "gaussker_2d1_cuda",
     .doc = "Spreads points onto a periodic 2D grid with a Gaussian window.",
-    .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 15, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 14, 1 << 17, 1 << 20}},
              points_axis(),
              {"n1", {9, 1, 32, 70}, {512}},
              {"n2", {36, 1, 3, 33}, {512}},
@@ -147,7 +77,7 @@ const Registration spread_3d = Entry<Spread3d>{
     .name = "nufft.spread_3d",
     .upstream = "gaussker_3d1_fast_cuda",
     .doc = "Spreads points onto a periodic 3D grid with a Gaussian window.",
-    .axes = {{"M", {0, 1, 2, 70}, {1 << 11, 1 << 13, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 70}, {1 << 11, 1 << 13, 1 << 17, 1 << 20}},
              points_axis(),
              {"n1", {5, 1, 17}, {64}},
              {"n2", {4, 1, 18}, {64}},
@@ -223,7 +153,7 @@ const Registration nufft_2d = Entry<Nufft2d>{
     .name = "nufft.type1_2d",
     .upstream = "nufft2d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 2D, to a chosen accuracy.",
-    .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 15, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 14, 1 << 17, 1 << 20}},
              points_axis(),
              {"N1", {5, 1, 2, 37}, {256}},
              {"N2", {18, 1, 3, 32}, {256}},
@@ -245,7 +175,7 @@ const Registration nufft_3d = Entry<Nufft3d>{
     .name = "nufft.type1_3d",
     .upstream = "nufft3d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 3D, to a chosen accuracy.",
-    .axes = {{"M", {0, 1, 2, 20}, {1 << 10, 1 << 12, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 20}, {1 << 9, 1 << 11, 1 << 16, 1 << 20}},
              points_axis(),
              {"N1", {3, 1, 10}, {32}},
              {"N2", {2, 1, 9}, {32}},

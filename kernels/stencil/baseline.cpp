@@ -29,6 +29,7 @@ double sweep_row(const stencil::Pass& pass, Index j) {
 }  // namespace
 
 void jacobi(const Jacobi& a, Context& context) {
+  if (!stencil::has_interior(a.a)) return;
   const auto relax_row = [a](Index row) {
     for (Index i = 1; i < a.a.extent(1) - 1; ++i) stencil::relax_cell(a, row + 1, i);
   };

@@ -48,8 +48,8 @@ template <int Dim, class Window>
 HWY_INLINE void gather(const Spreading<Dim, Window>& job, const Bins<Dim>& bins, View<Index> points,
                        Index first, Batch<Dim>& batch) {
   for (int i = 0; i < batch.count; ++i) {
-    const Index point = points[first + i],
-                later = points[std::min(first + batch_size + i, points.size() - 1)];
+    const Index point = points[first + i];
+    const Index later = points[std::min(first + batch_size + i, points.size() - 1)];
     batch.strengths[i] = job.strengths[point];
     hwy::Prefetch(&job.strengths[later]);
     for (int axis = 0; axis < Dim; ++axis) {
@@ -83,8 +83,9 @@ void spread(const Spreading<Dim, Window>& job, Context& context) {
       for (Index first = task.begin; first < task.end; first += batch_size) {
         batch.count = static_cast<int>(std::min<Index>(batch_size, task.end - first));
         gather(job, bins, order.points, first, batch);
-        for (int axis = 0; axis < Dim; ++axis)
+        for (int axis = 0; axis < Dim; ++axis) {
           weigher.weigh(job.windows[axis], batch.count, batch.axes[axis]);
+        }
         tile.add(batch);
       }
       tile.add_to(job, bins.origin(task.bin), locks);
