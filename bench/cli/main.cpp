@@ -1,5 +1,6 @@
 // The command line. It is the only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 
 #include "bench/cli/commands.hpp"
@@ -43,8 +44,8 @@ class Command {
   }
 
   Command& backend() {
-    std::vector<std::string> names;
-    for (const Backend backend : all_backends) names.push_back(name_of(backend));
+    std::vector<std::string> names(all_backends.size());
+    std::ranges::transform(all_backends, names.begin(), [](Backend each) { return name_of(each); });
     const auto choose = [&options = options_](const std::string& name) {
       for (const Backend backend : all_backends) {
         if (name_of(backend) == name) options.backend = backend;
