@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/bloch/series.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -98,7 +99,9 @@ HWY_INLINE Real run_pass(const Spins& spins, const Schedule& schedule, Real mz,
     Complex echoes[lanes];
     StoreInterleaved2(echo.re, echo.im, tag, parts(echoes));
     for (int lane = 0; lane < lanes; ++lane) {
-      if (lane < signal.extent(0)) signal(lane, k) = echoes[lane];
+      if (lane >= signal.extent(0)) break;
+      signal(lane, k) = echoes[lane];
+      if (k % 4 == 0) hwy::Prefetch(&signal(lane, k) + 32);  // Eight cache lines ahead.
     }
   }
   return mz;
