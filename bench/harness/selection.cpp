@@ -21,8 +21,8 @@ Value parse_value(const Axis& axis, const std::string& text, Index least, Index 
     return InputError(fmt::format("{}={} is not valid; expected {}", axis.name, text, expected));
   };
   if (std::holds_alternative<std::string>(axis.checked.front())) {
-    std::vector<std::string> names;
-    for (const Value& value : axis.checked) names.push_back(describe(value));
+    std::vector<std::string> names(axis.checked.size());
+    std::ranges::transform(axis.checked, names.begin(), [](const Value& v) { return describe(v); });
     if (std::ranges::count(names, text) == 0)
       throw refuse(fmt::format("one of {}", fmt::join(names, ", ")));
     return text;

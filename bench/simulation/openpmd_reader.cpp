@@ -19,8 +19,8 @@ Array read_component(const Reader& file, const std::string& path, double factor 
   if (file.is_group(path)) {
     Shape shape;
     for (const double extent : file.numbers(path, "shape")) {
-      if (!(extent >= 0 && extent < 0x1p48))
-        throw InputError("attribute shape of " + path + " is not a size");
+      const bool is_size = extent >= 0 && extent < 0x1p48;
+      if (!is_size) throw InputError("attribute shape of " + path + " is not a size");
       shape.push_back(static_cast<Index>(extent));
     }
     values = Array::of<double>(shape);
