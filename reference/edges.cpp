@@ -26,7 +26,7 @@ void wrap_particles(const WrapParticles& a) {
     if (std::isnan(z) || (a.zmin <= z && z < a.zmax)) continue;
     const double offset = std::remainder(z - a.zmin, length);
     z = a.zmin + (offset < 0 ? offset + length : offset);
-    if (!(a.zmin <= z && z < a.zmax)) z = a.zmin;
+    if (std::isnan(z) || z >= a.zmax) z = a.zmin;
   }
 }
 

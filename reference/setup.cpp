@@ -136,7 +136,7 @@ void psatd_coefficients(const PsatdCoefficients& a) {
 }
 
 void filter_tables(const FilterTables& a) {
-  const auto binomial = [](auto k, double spacing, Index passes, Index compensate) {
+  const auto binomial = [](const auto& k, double spacing, Index passes, Index compensate) {
     const auto s = (k * spacing / 2).sin().square().eval();
     const auto count = static_cast<double>(passes);
     return ((1 - s).pow(count) * (1 + (compensate ? count : 0) * s)).eval();

@@ -58,10 +58,10 @@ class Physics : public ::testing::TestWithParam<const char*> {
  protected:
   static State evolve(const Deck& deck) { return final_state(deck, {Backend::cpu, GetParam()}); }
 
-  static double energy_kept(Deck deck) {
-    const double at_end = energy_sum(deck, evolve(deck));
-    deck.steps = 0;
-    return at_end / energy_sum(deck, evolve(deck));
+  static double energy_kept(const Deck& deck) {
+    Deck start = deck;
+    start.steps = 0;
+    return energy_sum(deck, evolve(deck)) / energy_sum(deck, evolve(start));
   }
 };
 
