@@ -18,7 +18,7 @@ cp "$source/scripts/bundle_run.sh" "$bundle/run"
 
 # The node has its own C and C++ runtimes, and cuFFT and cuBLAS from its toolkit.
 on_node='/(ld-linux[^/]*|lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s|cuda|cudart|cufft|cublas|cublasLt|nvJitLink))\.so'
-ldd "$bundle"/bin/* | awk '$2 == "=>" { print $3 }' | sort -u | grep -Ev "$on_node" | xargs cp -L -t "$bundle/lib"
+ldd "$bundle"/bin/* | awk '$2 == "=>" && !seen[$1]++ { print $3 }' | grep -Ev "$on_node" | xargs cp -L -t "$bundle/lib"
 # An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies, if they have neither.
 patchelf --remove-rpath "$bundle"/lib/*
 # shellcheck disable=SC2016
