@@ -83,7 +83,8 @@ class Command {
       for (const std::string& text : pins) options.selection.pin(text);
     };
     app_.add_option_function<std::vector<std::string>>("--axis", pin,
-                                                       "Pin a size or tuning value: NAME=V,V...")->allow_extra_args(false);
+                                                       "Pin a size or tuning value: NAME=V,V...")
+        ->allow_extra_args(false);
     return *this;
   }
 

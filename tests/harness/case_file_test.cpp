@@ -125,7 +125,8 @@ TEST_F(CaseFile, AGeneratedFailureIsSavedWithItsTuning) {
   Check check{"array.copy_range", Backend::emulated, "baseline", "N:7", Outcome::failed};
   record_failure(check, problem, {{"block", 48}}, 5, folder);
   const std::filesystem::path saved = folder / "array.copy_range.emulated_baseline.h5";
-  EXPECT_EQ(check.repeat, "kassay verify --case " + saved.string() + " --backend emulated --variant baseline --axis block=48");
+  EXPECT_EQ(check.repeat, "kassay verify --case " + saved.string() +
+                              " --backend emulated --variant baseline --axis block=48");
   const Case loaded = read_case(saved);
   EXPECT_EQ(describe(loaded.tuning), "block:48");
   EXPECT_TRUE(loaded.expected.empty());

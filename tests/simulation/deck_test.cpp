@@ -48,7 +48,8 @@ TEST_F(Decks, ErrorsNameTheFileTheKeyAndWhatWasExpected) {
       {empty_box + open + "n_guard = 64\nn_damp = { z = 1 }",
        "Nz = 16 cells are too few for 1 rank"},
       {empty_box + open + "n_order = 32", "too few for the guard cells of n_order = 32"},
-      {with(empty_box, "16\n", "16000000\n") + electrons + with(lattice, "p_nt = 4", "p_nt = 60000"),
+      {with(empty_box, "16\n", "16000000\n") + electrons +
+           with(lattice, "p_nt = 4", "p_nt = 60000"),
        "GiB of memory, and "},
   };
   for (const auto& [text, expected] : decks) {
@@ -80,7 +81,8 @@ TEST_F(Decks, AnInitialStateMustFitItsDeck) {
 }
 
 TEST_F(Decks, ARunThatTurnsNonFiniteStopsWithItsStep) {
-  const Deck overflowing = deck(empty_box + with(electrons, "-1.602176634e-19", "1e290") + lattice + "uz_m = 1");
+  const Deck overflowing =
+      deck(empty_box + with(electrons, "-1.602176634e-19", "1e290") + lattice + "uz_m = 1");
   for (const char* variant : {"baseline", "fused"}) {
     for (const Backend backend : {Backend::cpu, Backend::emulated}) {
       EXPECT_THAT(message_of<WrongResult>([&] { run(overflowing, {backend, variant}); }),

@@ -33,11 +33,12 @@ std::filesystem::path InScratch::write(const std::string& name, const std::strin
   return folder / name;
 }
 
+// A link spares the commands a path that may need quoting.
 Finished InScratch::shell(const std::string& command) const {
+  if (!exists(folder / "cases")) create_directory_symlink(case_file(""), folder / "cases");
   const std::string script = "cd " + shell_quoted(folder) +
-                             " && PATH=" + shell_quoted(program_folder()) +
-                             ":$PATH CASES=" + shell_quoted(case_file("")) + " && (" + command +
-                             ") >.out 2>.err </dev/null";
+                             " && PATH=" + shell_quoted(program_folder()) + ":$PATH && (" +
+                             command + ") >.out 2>.err </dev/null";
   const int status = std::system(script.c_str());
   return {WEXITSTATUS(status), read_file(folder / ".out"), read_file(folder / ".err")};
 }
