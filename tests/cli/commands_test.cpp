@@ -25,7 +25,7 @@ class Cli : public InScratch {
     write_case(folder / name, problem, problem.expected, {"an edit", "baseline"});
   }
 
-  const std::string wave = "kassay step $CASES/step/periodic_wave.toml --steps 3 ";
+  const std::string wave = "kassay step cases/step/periodic_wave.toml --steps 3 ";
 };
 
 TEST_F(Cli, InfoSaysWhyThereIsNoGpuOrShowsEach) {
@@ -47,7 +47,7 @@ TEST_F(Cli, ListHasCudaVariantsWithOrWithoutAGpu) {
 
 TEST_F(Cli, VerifyEndsWithItsCounts) {
   const Finished run = shell(
-      "kassay verify --case $CASES/pic/fields.erase.nm2.h5 $CASES/pic/setup.filter.z_only_nm2.h5"
+      "kassay verify --case cases/pic/fields.erase.nm2.h5 cases/pic/setup.filter.z_only_nm2.h5"
       " --backend emulated --junit report.xml");
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.out, EndsWith("\n1 passed, 0 failed, 1 skipped\n"));
@@ -148,7 +148,7 @@ TEST_F(Cli, BadUsageHasStatusTwoAndNamesTheCause) {
 TEST_F(Cli, CudaWithNoGpuHasStatusThree) {
   const std::vector<std::string> commands{
       "kassay verify", "kassay bench", "kassay suite", wave,
-      "kassay replay $CASES/pic/setup.filter.z_only_nm2.h5 --out out.h5"};
+      "kassay replay cases/pic/setup.filter.z_only_nm2.h5 --out out.h5"};
   for (const std::string& command : commands) {
     const Finished run = shell("CUDA_VISIBLE_DEVICES= " + command + " --backend cuda");
     EXPECT_EQ(run.status, 3) << command;

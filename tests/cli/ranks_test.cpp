@@ -32,7 +32,7 @@ class Ranks : public InScratch {
     EXPECT_EQ(run.err.find("kassay: "), run.err.rfind("kassay: ")) << run.err;
   }
 
-  const std::string wakefield = " kassay step $CASES/step/lwfa_ranks.toml ";
+  const std::string wakefield = " kassay step cases/step/lwfa_ranks.toml ";
 };
 
 TEST_F(Ranks, TwoMatchFbpicOnEveryBackEndAndVariant) {
@@ -83,7 +83,7 @@ TEST_F(Ranks, CarryParticlesRoundAPeriodicRingInBothDirections) {
 
 TEST_F(Ranks, GiveOneMessageForADeckThatCannotBeCut) {
   expect_one_message(mpirun("-n 3" + wakefield), 2, "Nz = 65 cells are too few for 3 ranks");
-  expect_one_message(mpirun("-n 2 kassay step $CASES/step/lwfa_small.toml"), 2,
+  expect_one_message(mpirun("-n 2 kassay step cases/step/lwfa_small.toml"), 2,
                      "expected a finite order");
 }
 
