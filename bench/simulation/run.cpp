@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 #include <numbers>
 #include <numeric>
 
@@ -127,6 +128,9 @@ double particle_density(const State& state, const Deck& deck) {
   return largest;
 }
 
+/// So that the peak is this run's, not that of an earlier one in the process.
+void reset_peak_rss() { std::ofstream("/proc/self/clear_refs") << "5"; }
+
 double peak_rss_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -136,6 +140,7 @@ double peak_rss_bytes() {
 }  // namespace
 
 RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
+  reset_peak_rss();
   const auto start = std::chrono::steady_clock::now();
   Simulation simulation(deck, settings);
   Stages& stages = simulation.domain().stages;
