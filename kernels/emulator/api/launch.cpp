@@ -1,5 +1,5 @@
 // Launches, and the limits that they must keep.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

@@ -1,5 +1,5 @@
 // Allocation and copies.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <cstring>

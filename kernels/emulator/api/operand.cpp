@@ -1,6 +1,6 @@
 #include "kernels/emulator/api/operand.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "kernels/emulator/runtime/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "kernels/emulator/runtime/buffer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

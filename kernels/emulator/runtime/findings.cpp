@@ -1,6 +1,6 @@
 #include "kernels/emulator/runtime/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

@@ -1,6 +1,6 @@
 // The functions that g++'s instrumentation calls, and checking versions of the C library's that
 // take pointers, under the names that cmake/isolate_emulated.sh gives them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdint>
