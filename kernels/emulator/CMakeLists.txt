@@ -37,11 +37,15 @@ add_library(kassay_emulator STATIC
 target_include_directories(kassay_emulator PUBLIC ${PROJECT_SOURCE_DIR})
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all)
-# libbacktrace comes with g++, in a directory that clang-tidy would not search.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include
-  OUTPUT_VARIABLE compiler_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
-set_source_files_properties(runtime/trace.cpp PROPERTIES COMPILE_OPTIONS -idirafter${compiler_headers})
+# libbacktrace comes with Debian's g++. conda's has none, and borrows the system's.
+file(GLOB system_compilers /usr/lib/gcc/*/*)
+set(compilers ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ${system_compilers})
+find_library(BACKTRACE_LIBRARY backtrace HINTS ${compilers} REQUIRED)
+find_file(BACKTRACE_HEADER backtrace.h HINTS ${compilers} PATH_SUFFIXES include REQUIRED)
+# A copy, since the header's own folder has the rest of that compiler's.
+configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
+target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_link_libraries(kassay_emulator
-  PRIVATE Boost::context fmt::fmt PkgConfig::EMULATOR_MATHS backtrace)
+  PRIVATE Boost::context fmt::fmt PkgConfig::EMULATOR_MATHS ${BACKTRACE_LIBRARY})
 
 include(${PROJECT_SOURCE_DIR}/cmake/Emulator.cmake)
