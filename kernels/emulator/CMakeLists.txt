@@ -12,28 +12,8 @@ add_executable(kassay_rewrite rewriter/main.cpp)
 target_link_libraries(kassay_rewrite PRIVATE kassay_rewriter)
 set_target_properties(kassay_rewrite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(kassay_emulator STATIC
-  api/cub.cpp
-  api/cublas.cpp
-  api/cufft.cpp
-  api/device.cpp
-  api/errors.cpp
-  api/launch.cpp
-  api/memory.cpp
-  api/operand.cpp
-  api/streams.cpp
-  runtime/access.cpp
-  runtime/buffer.cpp
-  runtime/fiber.cpp
-  runtime/findings.cpp
-  runtime/functions.cpp
-  runtime/heap.cpp
-  runtime/history.cpp
-  runtime/hooks.cpp
-  runtime/scheduler.cpp
-  runtime/trace.cpp
-  runtime/variables.cpp
-  runtime/warp.cpp)
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp runtime/*.cpp)
+add_library(kassay_emulator STATIC ${sources})
 target_include_directories(kassay_emulator PUBLIC ${PROJECT_SOURCE_DIR})
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all)

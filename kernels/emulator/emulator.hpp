@@ -2,6 +2,7 @@
 // None of it is thread-safe.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -45,13 +46,30 @@ std::optional<Finding> take_finding();
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);
 
+/// A library call counts as a launch of one thread.
 struct Launch {
   std::int64_t blocks;
   std::int64_t threads_per_block;
+  std::size_t shared_bytes;  ///< Dynamic.
+  /// The kernel, as `abi::__cxa_demangle` spells nvcc's symbol for it, such as
+  /// "void app::scale<float>(float*, int)"; or a library's function. It is never freed.
+  std::string_view signature;
 };
 
-/// Sets how far each launch advances the clock that events read. A library call counts as a launch
-/// of one thread, and copies take no time. An empty function restores the default, 1 microsecond.
+/// Calls `observer` after each launch. An empty function ends that.
+void observe_launches(std::function<void(const Launch&)> observer);
+
+struct ThreadLimit {
+  int threads;
+  std::string reason;  ///< Such as "it uses 80 registers a thread".
+};
+
+/// Lowers kernels' `maxThreadsPerBlock`, beyond which a launch is illegal. It is asked at each
+/// launch and query. An empty function leaves only the launch bounds.
+void set_thread_limit(std::function<ThreadLimit(std::string_view signature)> limit);
+
+/// Sets how far each launch advances the clock that events read. Copies take no time. An empty
+/// function restores the default, 1 microsecond.
 void set_clock(std::function<double(const Launch&)> seconds_per_launch);
 
 }  // namespace kassay::emulator

@@ -28,4 +28,22 @@ __global__ void read_next_lane(double* out) { out[threadIdx.x] = __shfl_down_syn
 
 void shuffle_in_partial_warp(double* out) { read_next_lane<<<1, 2>>>(out); }
 
+namespace {
+
+template <class T>
+__global__ void wait_for(const volatile T* flag, double2 /*unused*/) {
+  const long long start = clock64();
+  while (*flag == 0 && clock64() - start < 2'000'000'000) __nanosleep(100);
+}
+
+}  // namespace
+
+void wait_with_timeout(const int* flag) { wait_for<<<2, 3, 8>>>(flag, {}); }
+
+int thread_limit_of_store_index() {
+  cudaFuncAttributes attributes{};
+  cudaFuncGetAttributes(&attributes, store_index);
+  return attributes.maxThreadsPerBlock;
+}
+
 }  // namespace kassay::border

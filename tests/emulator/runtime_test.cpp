@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "kernels/emulator/include/cuda_runtime.h"
 #include "tests/emulator/emulated.hpp"
@@ -43,6 +44,8 @@ class Runtime : public ::testing::Test {
   ~Runtime() override {
     cudaFree(four);
     emulator::set_clock({});
+    emulator::observe_launches({});
+    emulator::set_thread_limit({});
     if (const auto finding = take_finding()) ADD_FAILURE() << finding->message;
   }
 
@@ -136,6 +139,35 @@ TEST_F(Runtime, EventsReadTheFakeClock) {
   EXPECT_FLOAT_EQ(milliseconds, 8000);
   cudaEventDestroy(start);
   cudaEventDestroy(end);
+}
+
+TEST_F(Runtime, ASpinOnMappedMemoryTimesOutAndIsObserved) {
+  std::vector<emulator::Launch> launches;
+  emulator::observe_launches([&](const emulator::Launch& launch) { launches.push_back(launch); });
+  int *flag = nullptr, *mapped = nullptr;
+  cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
+  *flag = 0;
+  EXPECT_EQ(cudaHostGetDevicePointer(&mapped, flag, 0), cudaSuccess);
+  emulated<void(const int*)>("kassay::border::wait_with_timeout")(mapped);
+  cudaFreeHost(flag);
+  ASSERT_EQ(launches.size(), 1U);
+  EXPECT_EQ(launches[0].shared_bytes, 8U);
+  EXPECT_EQ(launches[0].signature,
+            "void kassay::border::(anonymous namespace)::wait_for<int>(int const volatile*, "
+            "double2)");
+}
+
+TEST_F(Runtime, AThreadLimitFromOutsideBindsQueriesAndLaunches) {
+  emulator::set_thread_limit([](std::string_view signature) {
+    return emulator::ThreadLimit{signature == "kassay::border::store_index(int*)" ? 3 : 1, "why"};
+  });
+  EXPECT_EQ(emulated<int()>("kassay::border::thread_limit_of_store_index")(), 3);
+  store_indices(four, 1, 3);
+  EXPECT_FALSE(take_finding());
+  store_indices(four, 1, 4);
+  const auto finding = take_finding();
+  ASSERT_TRUE(finding);
+  EXPECT_THAT(finding->message, HasSubstr("this kernel's limit is 3: why"));
 }
 
 TEST_F(Runtime, TheDeviceSaysThatItIsEmulated) {

@@ -33,7 +33,7 @@ CubCall::CubCall(const char* name, void* scratch, std::size_t& scratch_bytes, st
     const Operand space("scratch space", scratch, scratch_bytes);
     std::memset(scratch, 0xFF, needed);
     std::memset(space.initialised(), 0, needed);
-    advance_clock();
+    count_library_call(name);
     count_ = count;
     return cudaSuccess;
   });

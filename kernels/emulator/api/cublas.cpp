@@ -122,7 +122,7 @@ cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_
       cblas_dgemm(CblasColMajor, to_cblas(transa), to_cblas(transb), m, n, *alpha != 0 ? k : 0,
                   *alpha, a, lda, b, ldb, *beta, c, ldc);
     }
-    advance_clock();
+    count_library_call("cublasDgemm");
   });
   return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }

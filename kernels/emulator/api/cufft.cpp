@@ -157,7 +157,7 @@ cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex* in, cufftDouble
   const cudaError_t error = checked_call(__func__, [&] {
     submit_to(plan->stream);
     plan->execute(in, out, direction);
-    advance_clock();
+    count_library_call("cufftExecZ2Z");
   });
   return error == cudaSuccess ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }

@@ -8,6 +8,7 @@
 #include "kernels/emulator/api/call.hpp"
 #include "kernels/emulator/api/streams.hpp"
 #include "kernels/emulator/runtime/access.hpp"
+#include "kernels/emulator/runtime/functions.hpp"
 #include "kernels/emulator/runtime/limits.hpp"
 #include "kernels/emulator/runtime/scheduler.hpp"
 
@@ -41,6 +42,19 @@ std::size_t& dynamic_shared_limit(const Kernel& kernel) {
   return limits.try_emplace(&kernel, default_shared_limit).first->second;
 }
 
+auto& outside_limit() {
+  static std::function<ThreadLimit(std::string_view)> limit;
+  return limit;
+}
+
+ThreadLimit thread_limit(const Kernel& kernel) {
+  if (outside_limit()) {
+    ThreadLimit limit = outside_limit()(signature_of(kernel));
+    if (limit.threads < kernel.max_threads) return limit;
+  }
+  return {kernel.max_threads, ""};
+}
+
 std::int64_t volume(dim3 shape) { return std::int64_t{shape.x} * shape.y * shape.z; }
 
 void check_shape(const char* noun, dim3 shape, dim3 limit) {
@@ -57,10 +71,11 @@ Configuration take_configuration(const Kernel& kernel) {
   configurations.pop_back();
   check_shape("grid", configuration.grid, max_grid_shape);
   check_shape("block", configuration.block, max_block_shape);
-  if (volume(configuration.block) > kernel.max_threads) {
-    throw Fault{Kind::illegal_launch,
-                fmt::format("the block has {} threads; this kernel's limit is {}",
-                            volume(configuration.block), kernel.max_threads)};
+  if (const auto [threads, reason] = thread_limit(kernel); volume(configuration.block) > threads) {
+    throw Fault{
+        Kind::illegal_launch,
+        fmt::format("the block has {} threads; this kernel's limit is {}{}{}",
+                    volume(configuration.block), threads, reason.empty() ? "" : ": ", reason)};
   }
   if (configuration.shared_bytes > dynamic_shared_limit(kernel)) {
     throw Fault{Kind::illegal_launch,
@@ -71,6 +86,10 @@ Configuration take_configuration(const Kernel& kernel) {
 }
 
 }  // namespace
+
+void set_thread_limit(std::function<ThreadLimit(std::string_view)> limit) {
+  outside_limit() = std::move(limit);
+}
 
 void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
   configurations.push_back({grid, block, shared_bytes, stream});
@@ -91,7 +110,7 @@ void launch(const Kernel& kernel, const Body& body) try {
   const bool opted_in = dynamic_shared_limit(kernel) != default_shared_limit;
   prepare_shared_memory(shared_bytes, opted_in ? opt_in_shared_limit : default_shared_limit);
   run_grid(kernel, body, grid, block);
-  advance_clock({volume(grid), volume(block)});
+  count_launch({volume(grid), volume(block), shared_bytes, signature_of(kernel)});
 } catch (const Fault& fault) {
   Trace trace = current_trace();
   if (!trace.empty()) trace.erase(trace.begin());  // The kernel's first line is not at fault.
@@ -108,7 +127,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   return checked_call(__func__, [&] {
     const Kernel* const kernel = identify(function);
     if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
-    *attributes = {.maxThreadsPerBlock = kernel->max_threads,
+    *attributes = {.maxThreadsPerBlock = thread_limit(*kernel).threads,
                    .ptxVersion = 90,
                    .binaryVersion = 90,
                    .maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(*kernel))};

@@ -111,6 +111,22 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
   });
 }
 
+/// With unified addressing all pinned memory is mapped, at its own address.
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return cudaMallocHost(pointer, bytes);
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) {
+  return checked_call(__func__, [&] {
+    const Buffer* const buffer = find_variable(host);
+    if (flags != 0 || buffer == nullptr || buffer->space != Space::pinned) {
+      return cudaErrorInvalidValue;
+    }
+    *device = host;
+    return cudaSuccess;
+  });
+}
+
 cudaError_t cudaFreeHost(void* pointer) {
   return releasing_call(__func__, [&] {
     if (pointer == nullptr) return;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/emulator/api/call.hpp"
+#include "kernels/emulator/include/emulated/kernel.hpp"
 #include "kernels/emulator/runtime/heap.hpp"
 
 namespace kassay::emulator {
@@ -20,10 +21,16 @@ using Events = Handles<cudaEvent_t, Event>;
 
 constexpr double default_tick = 1e-6;
 double device_seconds = 0;
+long long device_cycles = 0;
 
 std::function<double(const Launch&)>& clock_model() {
   static std::function<double(const Launch&)> seconds_per_launch;
   return seconds_per_launch;
+}
+
+std::function<void(const Launch&)>& launch_observer() {
+  static std::function<void(const Launch&)> observer;
+  return observer;
 }
 
 void require_stream(cudaStream_t stream) {
@@ -50,7 +57,12 @@ void set_clock(std::function<double(const Launch&)> seconds_per_launch) {
   clock_model() = std::move(seconds_per_launch);
 }
 
-void advance_clock(const Launch& launch) {
+void observe_launches(std::function<void(const Launch&)> observer) {
+  launch_observer() = std::move(observer);
+}
+
+void count_launch(const Launch& launch) {
+  if (launch_observer()) launch_observer()(launch);
   device_seconds += clock_model() ? clock_model()(launch) : default_tick;
 }
 
@@ -59,6 +71,10 @@ void advance_clock(const Launch& launch) {
 inline namespace kassay_emulated {
 
 using namespace kassay::emulator;
+
+long long clock64() { return device_cycles += 1 << 20; }
+
+void __nanosleep(unsigned nanoseconds) { device_cycles += 2LL * nanoseconds; }
 
 cudaError_t cudaDeviceSynchronize() {
   return checked_call(__func__, [] { heap.close(); });

@@ -9,7 +9,9 @@ namespace kassay::emulator {
 /// Every piece of device work starts here. Throws a Fault if the stream does not exist.
 void submit_to(cudaStream_t stream);
 
-/// The default is a library call.
-void advance_clock(const Launch& launch = {1, 1});
+/// Advances the clock, and tells the observer.
+void count_launch(const Launch& launch);
+
+inline void count_library_call(std::string_view name) { count_launch({1, 1, 0, name}); }
 
 }  // namespace kassay::emulator

@@ -39,6 +39,16 @@ cudaError_t cudaMallocHost(T** pointer, size_t bytes) {
                         bytes);
 }
 template <class T>
+cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+  return cudaHostAlloc(reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer)), bytes,
+                       flags);
+}
+template <class T>
+cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned flags) {
+  return cudaHostGetDevicePointer(
+      reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(device)), host, flags);
+}
+template <class T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return cudaMemcpy(reinterpret_cast<char*>(const_cast<T*>(&symbol)) + offset, source, bytes, kind);

@@ -72,12 +72,13 @@ void rewrite_kernel(Tokens& tokens, std::size_t keyword) {
     }
   }
   if (tokens[i].text == ";") return;
-  tokens[i].output =
-      concat({"{ static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, "
-              "::kassay::emulator::launch_bounds",
-              bounds,
-              "}; if (::kassay::emulator::answer_query(kassay_kernel)) return; "
-              "::kassay::emulator::launch(kassay_kernel, [=]() mutable {"});
+  tokens[i].output = concat(
+      {"{ struct kassay_local {}; "
+       "static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, "
+       "::kassay::emulator::launch_bounds",
+       bounds,
+       ", &typeid(kassay_local)}; if (::kassay::emulator::answer_query(kassay_kernel)) return; "
+       "::kassay::emulator::launch(kassay_kernel, [=]() mutable {"});
   tokens[tokens.partner(i)].output += "); }";
 }
 

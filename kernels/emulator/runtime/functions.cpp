@@ -1,4 +1,5 @@
-// The way in to emulated objects, whose symbols are local.
+#include "kernels/emulator/runtime/functions.hpp"
+
 #include <cxxabi.h>
 
 #include <cstdlib>
@@ -16,16 +17,35 @@ std::multimap<std::string, void*, std::less<>>& functions() {
   return by_name;
 }
 
+std::string demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  char* const demangled = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
+  std::string name = demangled != nullptr ? demangled : symbol;
+  std::free(demangled);
+  return name;
+}
+
 /// The symbol's qualified name, without ABI tags or parameters.
 std::string plain_name(const char* symbol) {
-  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
-  char* const demangled = abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr);
-  const std::string name = demangled != nullptr ? demangled : symbol;
-  std::free(demangled);
+  const std::string name = demangle(symbol);
   return name.substr(0, name.find_first_of("[("));
 }
 
 }  // namespace
+
+std::string_view signature_of(const Kernel& kernel) {
+  static auto& signatures = *new std::map<const Kernel*, std::string>;
+  std::string& signature = signatures[&kernel];
+  if (!signature.empty()) return signature;
+  // A local type's name is 'Z', its function's encoding, 'E' and its own name.
+  const std::string local = kernel.local_type->name();
+  signature = demangle('_' + local.substr(0, local.rfind("E12kassay_local")));
+  constexpr std::string_view ours = "kassay_emulated::";
+  for (std::size_t at = 0; (at = signature.find(ours)) != std::string::npos;) {
+    signature.erase(at, ours.size());
+  }
+  return signature;
+}
 
 /// Called at start-up by the table that cmake/isolate_emulated.sh generates.
 bool register_function(const char* symbol, void (*function)()) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <typeinfo>
 
 #include "../cuda_runtime_api.h"
 #include "keywords.hpp"
@@ -21,6 +22,7 @@ extern __device__ const Position position asm("kassay_emulator_position");
 struct Kernel {
   const char* name;
   int max_threads;
+  const std::type_info* local_type;  ///< Its mangled name holds the kernel's.
 };
 
 constexpr int launch_bounds(int max_threads = 1024, int /*min_blocks*/ = 0) { return max_threads; }
@@ -109,6 +111,10 @@ inline constexpr const uint3& gridDim = kassay::emulator::position.grid_shape;
 #endif
 
 inline const int warpSize = 32;
+
+/// A fake clock, which leaps at each read so that a spin with a timeout soon ends.
+__device__ long long clock64();
+__device__ void __nanosleep(unsigned nanoseconds);
 
 }  // namespace kassay_emulated
 
