@@ -25,6 +25,7 @@ target_link_libraries(kassay_harness
 file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp)
 add_library(kassay_catalog OBJECT ${sources})
 target_link_libraries(kassay_catalog PUBLIC kassay_harness kassay_reference)
+target_compile_definitions(kassay_catalog PRIVATE KASSAY_SHIPPED=true)
 
 file(GLOB decks CONFIGURE_DEPENDS decks/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})

@@ -37,8 +37,9 @@ endif()
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
 endif()
+set(CMAKE_CUDA_COMPILER_LAUNCHER
+  ${CMAKE_CURRENT_LIST_DIR}/record_resources.sh ${CMAKE_OBJCOPY} ${CMAKE_CXX_COMPILER_LAUNCHER})
 
 # With no contraction, host code rounds alike on every processor: where a particle's cell or the
 # moving window's next shift is a tie, that decides the result.

@@ -12,7 +12,8 @@ add_library(kassay::kernels ALIAS kassay_kernels)
 target_include_directories(kassay_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kassay_kernels
   PUBLIC kassay_headers
-  PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY)
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(KASSAY_CUDA)
   target_sources(kassay_kernels PRIVATE ${cuda_sources})

@@ -157,6 +157,7 @@ const Registration guard_cells = Entry<GuardCells>{
     .variants = on_cpu<cpu::guard_cells>("baseline"),
     // Its threshold is barely above the noise of an FFT.
     .tolerance = off_by(1),
+    .case_tolerance = exact(),
 };
 
 }  // namespace

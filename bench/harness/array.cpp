@@ -11,12 +11,23 @@
 
 namespace kassay {
 
+bool is_integer(ElementType type) {
+  return with_type(type, []<class T>(T /*zero*/) { return std::is_integral_v<T>; });
+}
+
+bool is_complex(ElementType type) {
+  return with_type(type, []<class T>(T /*zero*/) { return ComplexNumber<T>; });
+}
+
 std::string_view name_of(ElementType type) {
-  constexpr std::array names{"float64", "complex128", "int64", "uint64", "float64 or uint64"};
+  constexpr std::array names{"float64",   "complex128", "int64",  "uint64",           "float32",
+                             "complex64", "int32",      "uint32", "float64 or uint64"};
   return names.at(static_cast<std::size_t>(type));
 }
 
-std::size_t size_of(ElementType type) { return type == ElementType::complex128 ? 16 : 8; }
+std::size_t size_of(ElementType type) {
+  return with_type(type, [](auto zero) { return sizeof zero; });
+}
 
 std::string describe(const Shape& shape) { return fmt::format("({})", fmt::join(shape, ", ")); }
 
@@ -49,6 +60,28 @@ Array Array::clone() const {
   Array copy(type_, shape_);
   std::memcpy(copy.data(), data(), bytes());
   return copy;
+}
+
+Complex Array::number(Index i) const {
+  return with_type(type_, [&]<class T>(T /*zero*/) {
+    const T value = reinterpret_cast<const T*>(data())[i];
+    if constexpr (ComplexNumber<T>) {
+      return Complex{value.re, value.im};
+    } else {
+      return Complex{static_cast<double>(value), 0};
+    }
+  });
+}
+
+void Array::set_number(Index i, Complex value) const {
+  with_type(type_, [&]<class T>(T /*zero*/) {
+    T& element = reinterpret_cast<T*>(data())[i];
+    if constexpr (ComplexNumber<T>) {
+      element.re = value.re, element.im = value.im;
+    } else {
+      element = static_cast<T>(value.re);
+    }
+  });
 }
 
 }  // namespace kassay

@@ -12,25 +12,56 @@
 namespace kassay {
 
 /// `word` is for parameters only: it takes an array of float64 or uint64.
-enum class ElementType { float64, complex128, int64, uint64, word };
+enum class ElementType {
+  float64,
+  complex128,
+  int64,
+  uint64,
+  float32,
+  complex64,
+  int32,
+  uint32,
+  word
+};
+
+/// The harness's own view of a complex64.
+struct ComplexFloat {
+  float re, im;
+};
+
+template <class T>
+concept ComplexNumber = requires(T value) { value.im; } || requires(T value) { value.imag(); };
 
 template <class T>
 constexpr ElementType element_type_of() {
-  using Plain = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Plain, double>)
-    return ElementType::float64;
-  else if constexpr (std::is_same_v<Plain, Complex>)
-    return ElementType::complex128;
-  else if constexpr (std::is_same_v<Plain, Index>)
-    return ElementType::int64;
-  else if constexpr (std::is_same_v<Plain, std::uint64_t>)
-    return ElementType::uint64;
-  else {
-    static_assert(std::is_same_v<Plain, Word>, "kassay has no such element type");
-    return ElementType::word;
-  }
+  using enum ElementType;
+  constexpr std::size_t part = ComplexNumber<T> ? sizeof(T) / 2 : sizeof(T);
+  static_assert((part == 4 || part == 8) && (std::is_arithmetic_v<T> || ComplexNumber<T> ||
+                                             std::is_same_v<const T, const Word>),
+                "kassay's arguments are reals, complex numbers and integers of 32 or 64 bits");
+  if (ComplexNumber<T>) return part == 8 ? complex128 : complex64;
+  if (std::is_floating_point_v<T>) return part == 8 ? float64 : float32;
+  if (std::is_signed_v<T>) return part == 8 ? int64 : int32;
+  if (std::is_unsigned_v<T>) return part == 8 ? uint64 : uint32;
+  return word;
 }
 
+/// Calls `body` with a zero of the type. A word is a uint64.
+template <class Body>
+auto with_type(ElementType type, const Body& body) {
+  using enum ElementType;
+  if (type == float64) return body(double{});
+  if (type == complex128) return body(Complex{});
+  if (type == int64) return body(Index{});
+  if (type == float32) return body(float{});
+  if (type == complex64) return body(ComplexFloat{});
+  if (type == int32) return body(std::int32_t{});
+  if (type == uint32) return body(std::uint32_t{});
+  return body(std::uint64_t{});
+}
+
+bool is_integer(ElementType type);
+bool is_complex(ElementType type);
 std::string_view name_of(ElementType type);
 std::size_t size_of(ElementType type);
 
@@ -64,6 +95,11 @@ class Array {
   std::byte* data() const { return storage_.get(); }
 
   Array clone() const;
+
+  /// The element at a flat position, whatever the type.
+  Complex number(Index i) const;
+  /// Sets it. The value must fit the type.
+  void set_number(Index i, Complex value) const;
 
   /// With Rank 1, all the elements, whatever the shape.
   template <class T, int Rank = 1>

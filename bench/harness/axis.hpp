@@ -20,7 +20,8 @@ struct Axis {
   /// What `verify` tries. They include the least that is valid. The first is used while another
   /// axis is at the edges of a block, so it should be small.
   std::vector<Value> checked;
-  /// What `bench` times. A quick suite takes two of the first axis and one of each other.
+  /// What `bench` times, by default the last of those. A quick suite takes two of the first axis
+  /// and one of each other.
   std::vector<Value> timed;
 };
 

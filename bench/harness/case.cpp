@@ -72,10 +72,14 @@ void expect(bool condition, std::string_view name, std::string_view expected) {
   if (!condition) throw InputError(fmt::format("{} is not valid; expected {}", name, expected));
 }
 
-void expect_finite(const double* values, Index count, std::string_view name) {
-  const double* end = values + count;
-  const double* bad = std::find_if(values, end, [](double value) { return !std::isfinite(value); });
-  if (bad != end) expect(false, name, fmt::format("only finite numbers, not {}", *bad));
+void expect_finite(const Array& values, std::string_view name) {
+  for (Index i = 0, size = values.size(); i < size; ++i) {
+    const auto [re, im] = values.number(i);
+    for (const double part : {re, im}) {
+      if (!std::isfinite(part))
+        expect(false, name, fmt::format("only finite numbers, not {}", part));
+    }
+  }
 }
 
 ArgumentStruct Case::arguments() const {
@@ -124,9 +128,8 @@ Case make_case(const CatalogEntry& kernel, const Arrays& inputs) {
     if (parameter.role == Role::out) continue;
     const Array& input = problem.inputs.at(parameter.name);
     expect_shape("/in/" + parameter.name, input, parameter, shape);
-    if (!parameter.is_view && parameter.type == ElementType::float64) {
-      const auto finite = [](double value) { return std::isfinite(value); };
-      expect(std::ranges::all_of(input.view<double>(), finite), parameter.name, "a finite number");
+    for (Index i = 0; !parameter.is_view && i < input.size(); ++i) {
+      expect(std::isfinite(input.number(i).re), parameter.name, "a finite number");
     }
   }
   kernel.require(problem.arguments().data());
@@ -162,13 +165,13 @@ Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t
 
   ArgumentStruct arguments(signature);
   for (const Parameter& parameter : signature.parameters) {
-    if (parameter.type != ElementType::int64 || !parameter.shape.empty() || parameter.is_view ||
+    if (!is_integer(parameter.type) || !parameter.shape.empty() || parameter.is_view ||
         !sizes.contains(parameter.name)) {
       continue;
     }
     const Array scalar = Array::of<Index>({});
     scalar.view<Index>()[0] = sizes.at(parameter.name);
-    arguments.set(parameter, scalar);
+    arguments.set(parameter, conform(parameter, scalar, parameter.name));
   }
   kernel.generate(arguments.data(), generator);
 

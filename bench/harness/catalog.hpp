@@ -45,6 +45,8 @@ struct CatalogEntry {
   std::function<double(const void*)> scratch_bytes;
   std::function<bool(const void*)> is_sampled;
   std::function<Complex(const void*, Index position)> reference_element;
+  /// Whether it is one of kassay's own kernels, and whether the program has added variants.
+  bool is_shipped, has_additions = false;
   nvtx::Name range{name};
 
   /// The variant with this name, or with no name the default. Null if there is none.
@@ -54,7 +56,15 @@ struct CatalogEntry {
   void run(const Variant& variant, const void* arguments, Context& context) const;
 };
 
+/// These two are called as the program starts. What is wrong with them is an InputError at the
+/// catalog's next use.
 void add_to_catalog(CatalogEntry entry);
+/// With no name, to the kernel that takes these arguments.
+void add_variants(std::type_index arguments, const std::string& kernel,
+                  const std::vector<Variant>& variants);
+
+/// The names of the kernels that the program has added, or added variants to.
+std::vector<std::string> added_kernels();
 
 /// The kernels that match any pattern, in which * is any text, or all if there is none. They come
 /// in order of name. Throws InputError for a pattern that matches nothing.

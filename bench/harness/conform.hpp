@@ -5,7 +5,7 @@
 
 namespace kassay {
 
-/// The array in another element type, if no value changes by that.
+/// The array in another element type, if no value changes by more than its rounding.
 Array conform(const Array& array, ElementType to, const std::string& path);
 
 void require_shape(const Array& array, const Shape& shape, const std::string& path);

@@ -80,7 +80,7 @@ std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant&
     if (std::ranges::count(checks, check) == 0) checks.push_back(check);
   };
   // Few points run with every tuning, and many take the tunings in turn.
-  constexpr std::size_t affordable = 64;
+  constexpr std::size_t affordable = 100;
   if (points.size() * tunings.size() <= affordable) {
     for (const Point& point : points) {
       for (const Point& tuning : tunings) add({point, tuning});

@@ -53,23 +53,33 @@ struct Entry {
   Variants<Arguments> variants;
   /// Against the reference, at any size.
   Computed<Tolerance, Arguments> tolerance = exact();
-  /// Against the expected values of a case file.
-  Computed<Tolerance, Arguments> case_tolerance = exact();
+  /// Against the expected values of a case file. By default, the same.
+  Computed<Tolerance, Arguments> case_tolerance = tolerance;
   Computed<Cost, Arguments> cost;
   /// The most memory that a variant needs beside its arguments, where that can be much.
   Computed<double, Arguments> scratch_bytes = 0.0;
   Sampling<Arguments> sampling;
 };
 
+/// More variants for a kernel that has an entry elsewhere.
+template <class Arguments>
+struct AddVariants {
+  Variants<Arguments> variants;
+  /// Its name, which is needed only if several kernels take these arguments.
+  std::string kernel;
+};
+
 /// Refuses an input unless `condition` holds. `name` is the argument at fault.
 void expect(bool condition, std::string_view name, std::string_view expected);
 
-void expect_finite(const double* values, Index count, std::string_view name);
+void expect_finite(const Array& values, std::string_view name);
 
 template <class T, int Rank>
 void expect_finite(View<T, Rank> values, std::string_view name) {
-  constexpr Index parts = std::is_same_v<const T, const Complex> ? 2 : 1;
-  expect_finite(reinterpret_cast<const double*>(values.data()), parts * values.size(), name);
+  auto* const bytes =
+      reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(values.data()));
+  expect_finite(Array(element_type_of<T>(), {values.size()}, {std::shared_ptr<void>(), bytes}),
+                name);
 }
 
 namespace detail {
@@ -86,6 +96,19 @@ void call(const void* arguments, Context& context) {
   Find()(*static_cast<const decltype(arguments_of(Find()))*>(arguments), context);
 }
 
+template <class Call>
+struct Adapted;
+
+template <class Adapter, class Function, class Taken>
+struct Adapted<void (Adapter::*)(Function, const Taken&, Context&) const> {
+  using Arguments = Taken;
+};
+
+/// The arguments of an adapter that is given a `Function`, as `auto`.
+template <class Adapter, class Function>
+using AdaptedArguments =
+    typename Adapted<decltype(&Adapter::template operator()<Function>)>::Arguments;
+
 }  // namespace detail
 
 /// A function of a .cu file, as a variant on both cuda and emulated.
@@ -94,6 +117,20 @@ Variants<detail::ArgumentsOf<Function>> on_cuda(const std::string& name,
                                                 const std::vector<Tuning>& tunings = {}) {
   return {{{Backend::cuda, name, tunings, detail::call<on_device<Function>>},
            {Backend::emulated, name, tunings, detail::call<emulated<Function>>}}};
+}
+
+/// The same for a host function with any parameters. `adapter` is a lambda that takes
+/// (auto function, const Arguments&, Context&), and calls it.
+template <auto Function, class Adapter>
+auto on_cuda(const std::string& name, const std::vector<Tuning>& tunings, Adapter adapter) {
+  using Arguments = detail::AdaptedArguments<Adapter, decltype(Function)>;
+  const auto call = [adapter](auto find) {
+    return [adapter, find](const void* arguments, Context& context) {
+      adapter(find(), *static_cast<const Arguments*>(arguments), context);
+    };
+  };
+  return Variants<Arguments>{{{Backend::cuda, name, tunings, call(on_device<Function>)},
+                              {Backend::emulated, name, tunings, call(emulated<Function>)}}};
 }
 
 /// Every cpu variant is also checked and timed on several numbers of threads.
@@ -108,7 +145,7 @@ Variants<detail::ArgumentsOf<Function>> on_cpu(const std::string& name,
 
 /// The block sizes of a kernel with a thread an item.
 inline Tuning blocks(int most = 1024) {
-  std::vector<int> sizes{32, 48, 64, 128, 256, 512, 1024};
+  std::vector<int> sizes{8, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024};
   std::erase_if(sizes, [&](int size) { return size > most; });
   return {"block", sizes};
 }
@@ -119,14 +156,25 @@ auto baseline(const Tuning& block = blocks()) {
   return on_cuda<OnCuda>("baseline", {block}) + on_cpu<OnCpu>("baseline");
 }
 
-/// Adds an entry to the catalog as the program starts.
+#ifndef KASSAY_SHIPPED
+#define KASSAY_SHIPPED false  // The build sets it for kassay's own entries.
+#endif
+
+/// Adds to the catalog as the program starts.
 struct Registration {
   template <class Arguments>
-  Registration(const Entry<Arguments>& entry) {
-    const auto run_reference = [reference = entry.reference](const void* a, Context&) {
-      reference(*static_cast<const Arguments*>(a));
-    };
-    const Variants<Arguments> reference{{{Backend::reference, "baseline", {}, run_reference}}};
+  Registration(const AddVariants<Arguments>& added) {
+    add_variants(typeid(Arguments), added.kernel, added.variants.list);
+  }
+
+  template <class Arguments>
+  Registration(const Entry<Arguments>& entry, bool is_shipped = KASSAY_SHIPPED) {
+    Variants<Arguments> reference{{{Backend::reference, "baseline"}}};
+    if (entry.reference) {
+      reference.list[0].function = [function = entry.reference](const void* a, Context&) {
+        function(*static_cast<const Arguments*>(a));
+      };
+    }
     add_to_catalog({
         .name = entry.name,
         .upstream = entry.upstream,
@@ -152,6 +200,7 @@ struct Registration {
             [element = entry.sampling.element](const void* a, Index position) {
               return element(*static_cast<const Arguments*>(a), position);
             },
+        .is_shipped = is_shipped,
     });
   }
 };

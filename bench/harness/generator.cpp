@@ -21,13 +21,17 @@ Index Generator::integer(Index low, Index high) {
 }
 
 void Generator::fill(const Array& array, double low, double high) {
-  if (array.type() == ElementType::float64) {
-    for (double& value : array.view<double>()) value = uniform(low, high);
-  } else if (array.type() == ElementType::complex128) {
-    for (Complex& value : array.view<Complex>()) value = {uniform(low, high), uniform(low, high)};
-  } else {
-    for (std::uint64_t& value : array.view<std::uint64_t>()) value = bits();
-  }
+  with_type(array.type(), [&]<class T>(T /*zero*/) {
+    for (T& value : array.view<T>()) {
+      if constexpr (std::is_integral_v<T>) {
+        value = static_cast<T>(bits());
+      } else if constexpr (ComplexNumber<T>) {
+        value.re = uniform(low, high), value.im = uniform(low, high);
+      } else {
+        value = uniform(low, high);
+      }
+    }
+  });
 }
 
 const Value& Generator::value(std::string_view axis) const {

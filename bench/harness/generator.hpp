@@ -31,17 +31,22 @@ class Generator {
     return arrays_.back().view<T, sizeof...(Extents)>();
   }
 
-  /// Values, or the parts of complex ones, that are uniform between low and high.
+  /// Values, or the parts of complex ones, that are uniform between low and high. Integers include
+  /// both.
   template <class T = double, class... Extents>
   View<T, sizeof...(Extents)> random(double low, double high, Extents... extents) {
     const auto view = zeros<T>(extents...);
-    fill(arrays_.back(), low, high);
+    if constexpr (std::is_integral_v<T>) {
+      for (T& value : view) value = integer(low, high);
+    } else {
+      fill(arrays_.back(), low, high);
+    }
     return view;
   }
 
   View<Word> random_words(Index count) { return random<Word>(0, 0, count); }
 
-  /// The same for an array of any type. Integers get all 64 bits at random.
+  /// The same for an array of any type, but integers get all their bits at random.
   void fill(const Array& array, double low, double high);
 
  private:

@@ -31,12 +31,16 @@ inline std::string last_error() {
 }
 
 inline Handle memory_type(ElementType type) {
-  if (type == ElementType::float64) return Handle(H5Tcopy(H5T_NATIVE_DOUBLE));
-  if (type == ElementType::int64) return Handle(H5Tcopy(H5T_NATIVE_INT64));
-  if (type == ElementType::uint64) return Handle(H5Tcopy(H5T_NATIVE_UINT64));
-  Handle complex(H5Tcreate(H5T_COMPOUND, sizeof(Complex)));
-  H5Tinsert(complex, "r", offsetof(Complex, re), H5T_NATIVE_DOUBLE);
-  H5Tinsert(complex, "i", offsetof(Complex, im), H5T_NATIVE_DOUBLE);
+  using enum ElementType;
+  const hid_t real = type == float32 || type == complex64 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  if (type == int64) return Handle(H5Tcopy(H5T_NATIVE_INT64));
+  if (type == uint64) return Handle(H5Tcopy(H5T_NATIVE_UINT64));
+  if (type == int32) return Handle(H5Tcopy(H5T_NATIVE_INT32));
+  if (type == uint32) return Handle(H5Tcopy(H5T_NATIVE_UINT32));
+  if (!is_complex(type)) return Handle(H5Tcopy(real));
+  Handle complex(H5Tcreate(H5T_COMPOUND, size_of(type)));
+  H5Tinsert(complex, "r", 0, real);
+  H5Tinsert(complex, "i", size_of(type) / 2, real);
   return complex;
 }
 

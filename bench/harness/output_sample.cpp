@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace kassay {
 namespace {
@@ -12,10 +13,11 @@ constexpr Index sample_size = 64;
 
 /// A NaN counts as the largest.
 Index position_of_largest(const Array& array) {
-  const auto* first = reinterpret_cast<const double*>(array.data());
-  const Index parts = array.type() == ElementType::complex128 ? 2 : 1;
-  const auto size = [](double part) { return std::isnan(part) ? HUGE_VAL : std::abs(part); };
-  return (std::ranges::max_element(first, first + parts * array.size(), {}, size) - first) / parts;
+  const auto size = [&](Index i) {
+    const auto [re, im] = array.number(i);
+    return std::isnan(re + im) ? HUGE_VAL : std::max(std::abs(re), std::abs(im));
+  };
+  return std::ranges::max(std::views::iota(Index{0}, array.size()), {}, size);
 }
 
 }  // namespace
@@ -41,7 +43,7 @@ std::optional<std::string> OutputSample::fault_in(const Array& output) {
   for (const Index position : positions) {
     const auto [known, is_new] = expected_.try_emplace(position);
     if (is_new) known->second = kernel.reference_element(arguments.data(), position);
-    std::memcpy(expected.data() + position * width, &known->second, width);
+    expected.set_number(position, known->second);
     std::memcpy(got.data() + position * width, output.data() + position * width, width);
   }
   const std::optional<std::string> mismatch = compare(

@@ -48,7 +48,9 @@ Index evaluate(const std::string& extent, const Sizes& sizes) {
 
 }  // namespace
 
-int Parameter::rank() const { return static_cast<int>(extents_of(*this).size()); }
+int Parameter::rank() const {
+  return shape.empty() ? 0 : 1 + static_cast<int>(std::ranges::count(shape, ','));
+}
 
 void detail::add_parameter(Signature& signature, Parameter parameter, std::string_view name,
                            const void* member, const void* object) {
@@ -89,6 +91,15 @@ Array read_parameter(const Parameter& parameter, const void* arguments) {
   return {type, {extents, extents + parameter.rank()}, {std::shared_ptr<void>(), address}};
 }
 
+double array_bytes(const Signature& signature, const void* arguments) {
+  double bytes = 0;
+  for (const Parameter& parameter : signature.parameters) {
+    if (parameter.is_view)
+      bytes += static_cast<double>(read_parameter(parameter, arguments).bytes());
+  }
+  return bytes;
+}
+
 Sizes sizes_of(const Signature& signature, const Arrays& inputs) {
   Sizes sizes;
   for (const Parameter& parameter : signature.parameters) {
@@ -100,10 +111,11 @@ Sizes sizes_of(const Signature& signature, const Arrays& inputs) {
       for (std::size_t axis = 0; axis < extents.size(); ++axis) {
         sizes.emplace(extents[axis], array.shape()[axis]);
       }
-    } else if (parameter.type == ElementType::int64) {
+    } else if (is_integer(parameter.type)) {
       for (Index i = 0; i < array.size(); ++i) {
         const std::string subscript = array.shape().empty() ? "" : fmt::format("[{}]", i);
-        sizes[parameter.name + subscript] = array.view<Index>()[i];
+        sizes[parameter.name + subscript] =
+            static_cast<Index>(std::clamp(array.number(i).re, -0x1p62, 0x1p62));
       }
     }
   }

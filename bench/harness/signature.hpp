@@ -86,6 +86,9 @@ class ArgumentStruct {
 /// never set has no data.
 Array read_parameter(const Parameter& parameter, const void* arguments);
 
+/// The bytes of all the arrays in a struct, by which a tuning table tells problems apart.
+double array_bytes(const Signature& signature, const void* arguments);
+
 /// The sizes that shapes refer to by name.
 using Sizes = std::map<std::string, Index, std::less<>>;
 
@@ -94,7 +97,7 @@ Sizes sizes_of(const Signature& signature, const Arrays& inputs);
 
 Shape shape_of(const Parameter& parameter, const Sizes& sizes);
 
-/// The array in the parameter's element type, if no value changes by that. Throws InputError,
+/// The array in the parameter's element type, as far as its values allow. Throws InputError,
 /// naming `path`, if its type or rank cannot be right.
 Array conform(const Parameter& parameter, const Array& array, const std::string& path);
 

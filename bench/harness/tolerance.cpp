@@ -17,14 +17,8 @@ using enum Tolerance::Measure;
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Complex element(const Array& array, Index i) {
-  if (array.type() == ElementType::complex128) return reinterpret_cast<Complex*>(array.data())[i];
-  return {reinterpret_cast<double*>(array.data())[i], 0};
-}
-
-bool is_poison(double value) {
-  return std::bit_cast<std::uint64_t>(value) == std::numeric_limits<std::uint64_t>::max();
-}
+/// A float's poison is widened to a double that ends in zeros.
+bool is_poison(double value) { return std::bit_cast<std::int64_t>(value) >> 29 == -1; }
 
 /// Infinite, never NaN, if only one of them is NaN.
 double distance(double got, double expected) {
@@ -43,11 +37,16 @@ double finite_modulus(Complex value) {
 }
 
 std::string describe_element(const Array& array, Index i) {
-  if (array.type() == ElementType::int64) return fmt::to_string(array.view<Index>()[i]);
-  if (array.type() == ElementType::uint64) return fmt::to_string(array.view<std::uint64_t>()[i]);
-  const auto [re, im] = element(array, i);
-  if (is_poison(re) || is_poison(im)) return "unwritten";
-  return array.type() == ElementType::float64 ? fmt::to_string(re) : fmt::format("{}{:+}i", re, im);
+  return with_type(array.type(), [&]<class T>(T /*zero*/) -> std::string {
+    const auto [re, im] = array.number(i);
+    if (is_poison(re) || is_poison(im)) return "unwritten";
+    const T value = array.view<T>()[i];
+    if constexpr (ComplexNumber<T>) {
+      return fmt::format("{}{:+}i", value.re, value.im);
+    } else {
+      return fmt::to_string(value);
+    }
+  });
 }
 
 std::string mismatch(const std::string& name, const Array& got, const Array& expected, Index flat,
@@ -64,10 +63,9 @@ std::string mismatch(const std::string& name, const Array& got, const Array& exp
 std::optional<Index> first_unequal(const Array& got, const Array& expected, Index slack) {
   if (std::memcmp(got.data(), expected.data(), got.bytes()) == 0) return std::nullopt;
   const std::size_t width = size_of(got.type());
-  const View<Index> a = got.view<Index>(), b = expected.view<Index>();
-  for (Index i = 0; i < a.size(); ++i) {
+  for (Index i = 0, size = got.size(); i < size; ++i) {
     if (std::memcmp(got.data() + i * width, expected.data() + i * width, width) == 0) continue;
-    if (slack == 0 || a[i] < b[i] - slack || a[i] > b[i] + slack) return i;
+    if (slack == 0 || std::abs(got.number(i).re - expected.number(i).re) > slack) return i;
   }
   return std::nullopt;
 }
@@ -106,18 +104,18 @@ Tolerance off_by(Index slack) {
 }
 
 Tolerance roundings(double count) {
-  return {"roundings of the terms", Tolerance::Measure::largest, count * epsilon, true};
+  return {"roundings of the terms", Tolerance::Measure::largest, count * epsilon, true, true};
 }
 
 Tolerance reordered_sum(double n, double roundings_per_term) {
   // Roundings add up like a random walk. This is over ten of its standard deviations.
   const double count = 4 * std::sqrt(n) + roundings_per_term;
-  return {"reordered sum", Tolerance::Measure::largest, count * epsilon, true};
+  return {"reordered sum", Tolerance::Measure::largest, count * epsilon, true, true};
 }
 
 std::optional<std::string> compare(const std::string& name, const Array& got, const Array& expected,
                                    const Array* old, const Tolerance& tolerance) {
-  const bool integers = got.type() == ElementType::int64 || got.type() == ElementType::uint64;
+  const bool integers = is_integer(got.type());
   if (integers || tolerance.measure == bits) {
     const Index slack = integers ? tolerance.integer_slack : 0;
     const std::optional<Index> i = first_unequal(got, expected, slack);
@@ -126,6 +124,10 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
                     slack == 0 ? "they must be equal" : "they must be " + tolerance.rule);
   }
 
+  const bool is_single = got.type() == ElementType::float32 || got.type() == ElementType::complex64;
+  const double bound =
+      tolerance.bound *
+      (is_single && tolerance.in_roundings ? std::numeric_limits<float>::epsilon() / epsilon : 1);
   double least_scale = 0;
   for (const auto& [output, size] : tolerance.terms) {
     if ((output.empty() || output == name) && std::isfinite(size)) {
@@ -145,13 +147,12 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
     long double squared_scale = 0, squared_error = 0;
     Index worst = first;
     for (Index i = first; i < first + item_size; ++i) {
-      const Complex a = element(got, i), b = element(expected, i);
+      const Complex a = got.number(i), b = expected.number(i);
       const double difference = modulus({distance(a.re, b.re), distance(a.im, b.im)});
       const double wanted = finite_modulus(b);
       if (difference > error) error = difference, worst = i;
       scale = std::max(scale, wanted);
-      if (old && tolerance.counts_old_values)
-        scale = std::max(scale, finite_modulus(element(*old, i)));
+      if (old && tolerance.counts_old_values) scale = std::max(scale, finite_modulus(old->number(i)));
       if (tolerance.measure != norm) continue;
       squared_error += static_cast<long double>(difference) * difference;
       squared_scale += static_cast<long double>(wanted) * wanted;
@@ -160,11 +161,11 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
       error = static_cast<double>(std::sqrt(squared_error));
       scale = std::max(least_scale, static_cast<double>(std::sqrt(squared_scale)));
     }
-    if (error <= tolerance.bound * scale) continue;
+    if (error <= bound * scale) continue;
     return mismatch(
         name, got, expected, worst,
         fmt::format("the error is {:.2g} of the scale {:.3g}, and the tolerance {:.2g} ({})",
-                    error / scale, scale, tolerance.bound, tolerance.rule));
+                    error / scale, scale, bound, tolerance.rule));
   }
   return std::nullopt;
 }

@@ -20,6 +20,8 @@ struct Tolerance {
   std::string rule;
   Measure measure = Measure::value;
   double bound = 0;
+  /// If so, the bound is a double's, and grows for an output in single precision.
+  bool in_roundings = false;
   /// Whether what an array held before the kernel counts among its terms.
   bool counts_old_values = false;
   /// The leading axes that tell apart items, each of which has its own scale.
@@ -42,7 +44,7 @@ struct Tolerance {
 Tolerance identical();
 /// Equal in value, so -0 is 0.
 Tolerance exact();
-/// `count` roundings of the size of the terms.
+/// `count` roundings, in the output's own precision, of the size of the terms.
 Tolerance roundings(double count);
 /// A sum of n terms in any order, each of them good to `roundings_per_term`.
 Tolerance reordered_sum(double n, double roundings_per_term = 1);
@@ -59,7 +61,7 @@ double largest(const Views&... views) {
   double result = 0;
   const auto take = [&](double size) { result = size > result ? size : result; };
   const auto modulus = [](auto value) {
-    if constexpr (std::is_same_v<decltype(value), Complex>) {
+    if constexpr (ComplexNumber<decltype(value)> && requires { value.im; }) {
       return std::abs(value.re) + std::abs(value.im);
     } else {
       return std::abs(value);

@@ -68,6 +68,19 @@ void Trial::poison_outputs() {
   }
 }
 
+bool Trial::works_in_place() const {
+  return std::ranges::any_of(
+      buffers_, [](const Buffer& buffer) { return buffer.parameter->role == Role::in_out; });
+}
+
+std::vector<std::span<std::byte>> Trial::arrays() const {
+  std::vector<std::span<std::byte>> arrays(buffers_.size());
+  std::ranges::transform(buffers_, arrays.begin(), [](const Buffer& buffer) {
+    return std::span(buffer.data, buffer.host->bytes());
+  });
+  return arrays;
+}
+
 Arrays Trial::outputs() const {
   device_.synchronize();
   Arrays outputs;

@@ -1,6 +1,8 @@
 // A case, copied to a back end's memory so that its kernel can run there.
 #pragma once
 
+#include <span>
+
 #include "bench/harness/case.hpp"
 
 namespace kassay {
@@ -25,6 +27,13 @@ class Trial {
   std::optional<std::string> damage() const;
 
   Device& device() const { return device_; }
+  Backend backend() const { return variant_.backend; }
+  int threads() const { return context_.threads; }
+
+  /// Whether a run changes its own input, so that the next needs `restore_inputs`.
+  bool works_in_place() const;
+  /// The device memory of every array.
+  std::vector<std::span<std::byte>> arrays() const;
 
  private:
   struct Buffer {

@@ -6,9 +6,9 @@
 
 namespace kassay::simulation {
 
-Domain::Domain(Deck run_deck, Backend backend, const std::string& variant, int threads)
+Domain::Domain(Deck run_deck, const RunSettings& settings)
     : deck(std::move(run_deck)),
-      machine(backend, threads, variant),
+      machine(settings),
       host(machine.host()),
       layout(lay_out(deck, ranks::world().rank, ranks::world().size, host)),
       stages(machine.device()) {}

@@ -14,7 +14,7 @@ struct Sides {
 
 class Domain {
  public:
-  Domain(Deck run_deck, Backend backend, const std::string& variant, int threads);
+  Domain(Deck run_deck, const RunSettings& settings);
 
   const Deck deck;
   Machine machine, host;

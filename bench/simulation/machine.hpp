@@ -1,7 +1,7 @@
 // The step's view of a back end: memory, and the catalog's kernels by their argument types.
 #pragma once
 
-#include "bench/harness/catalog.hpp"
+#include "bench/simulation/settings.hpp"
 
 namespace kassay::simulation {
 
@@ -19,31 +19,31 @@ View<T, sizeof...(Extents)> reshape(View<T, Rank> view, Extents... extents) {
 
 class Machine {
  public:
-  /// A kernel runs in the variant with this name if it has one, and otherwise in its default.
-  Machine(Backend backend, int threads, std::string variant = {})
-      : backend_(backend), variant_(std::move(variant)), device_(device_of(backend)) {
-    context_.threads = threads;
-  }
+  /// A kernel runs in the table's variant, or else in the settings', or else in its default.
+  explicit Machine(RunSettings settings);
 
   /// A machine for the work that stays on the host, such as tables.
-  Machine host() const { return {on_host() ? backend_ : Backend::cpu, context_.threads}; }
+  Machine host() const {
+    return Machine({on_host() ? backend() : Backend::cpu, "", context_.threads});
+  }
 
-  Backend backend() const { return backend_; }
-  bool on_host() const { return backend_ == Backend::reference || backend_ == Backend::cpu; }
+  const RunSettings& settings() const { return settings_; }
+  Backend backend() const { return settings_.backend; }
+  bool on_host() const { return backend() == Backend::reference || backend() == Backend::cpu; }
   Device& device() const { return device_; }
+  Context& context() { return context_; }
 
   template <class Arguments>
   void run(const Arguments& arguments) {
     static const CatalogEntry& kernel = kernel_taking(typeid(Arguments));
-    const Variant* named = kernel.find(backend_, variant_);
-    kernel.run(named ? *named : *kernel.find(backend_), &arguments, context_);
+    run(kernel, &arguments);
   }
 
   /// The elements hold anything. The name is for the emulator's findings.
   template <class T, class... Extents>
   Buffer<T, sizeof...(Extents)> allocate(const std::string& name, Extents... extents) const {
     const Device::Memory memory = device_.allocate((sizeof(T) * ... * extents));
-    name_buffer(backend_, memory.get(), name);
+    name_buffer(backend(), memory.get(), name);
     return {{reinterpret_cast<T*>(memory.get()), {extents...}}, memory};
   }
 
@@ -96,8 +96,9 @@ class Machine {
   }
 
  private:
-  Backend backend_;
-  std::string variant_;
+  void run(const CatalogEntry& kernel, const void* arguments);
+
+  RunSettings settings_;
   Device& device_;
   Context context_;
 };

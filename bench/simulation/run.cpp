@@ -162,7 +162,7 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
 
   const double particles = deck.steps > 0 ? stopwatch.mean_particles()
                                           : static_cast<double>(simulation.particle_count());
-  RunReport report{.settings = {settings.backend, simulation.variant().name, settings.threads},
+  RunReport report{.settings = simulation.domain().machine.settings(),
                    .steps = deck.steps,
                    .particles = std::llround(ranks::sum(particles)),
                    .setup_seconds = ranks::maximum(setup.count()),

@@ -67,11 +67,16 @@ std::optional<Array> gather_field(View<Complex, 3> local, const Deck& deck, cons
   return layout.rank == 0 ? std::optional(whole) : std::nullopt;
 }
 
+RunSettings with_variant(RunSettings settings, const StepVariant& variant) {
+  settings.variant = variant.name;
+  return settings;
+}
+
 }  // namespace
 
 Simulation::Simulation(const Deck& deck, const RunSettings& settings)
     : variant_(step_variant(settings.backend, settings.variant)),
-      domain_(deck, settings.backend, variant_.name, settings.threads),
+      domain_(deck, with_variant(settings, variant_)),
       deck_(domain_.deck),
       layout_(domain_.layout),
       box_zmin_(deck.zmin),

@@ -9,13 +9,6 @@
 
 namespace kassay::simulation {
 
-struct RunSettings {
-  Backend backend;
-  /// Empty for the back end's default.
-  std::string variant;
-  int threads = 1;
-};
-
 /// With several ranks, each makes one and calls every function in step with the others.
 class Simulation {
  public:

@@ -22,6 +22,9 @@ class Context {
   /// Sets a tuning value such as "block". Kernels that have no such parameter ignore it.
   void tune(std::string_view name, int value);
 
+  /// Goes back to every kernel's own defaults.
+  void clear_tuning() { tuning_.clear(); }
+
   /// The value that was set, or else the kernel's own default.
   int tuning(std::string_view name, int fallback) const;
 

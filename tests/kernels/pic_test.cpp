@@ -20,7 +20,7 @@ class KnownAnswer : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
     if (const std::string why = why_unavailable(GetParam()); !why.empty()) GTEST_SKIP() << why;
-    machine.emplace(GetParam(), 1);
+    machine.emplace(simulation::RunSettings{GetParam(), "", 1});
   }
 
   Buffer<double> reals(std::vector<double> values) const {
@@ -91,7 +91,7 @@ TEST_P(KnownAnswer, TheFourierTransformsAreDirectSums) {
 }
 
 TEST(ModifiedKz, IsExactlyZeroAtNyquistForAFiniteOrder) {
-  simulation::Machine host(Backend::cpu, 1);
+  simulation::Machine host({Backend::cpu});
   const auto k = host.allocate<double>("k", 2, 16);
   host.run(ModifiedKz{16, 8, 1e-7, k.slice(0), k.slice(1), host.allocate<Complex>("shift", 16)});
   EXPECT_EQ(k(1, 8), 0);
@@ -101,7 +101,7 @@ RC_GTEST_PROP(Deposit, ConservesChargeWhereverTheParticleIs, (bool cubic)) {
   const auto coordinate = [] { return *rc::gen::inRange(-400, 400) / 16.0; };
   const Index Nz = *rc::gen::inRange(1, 9), Nr = *rc::gen::inRange(1, 9);
   double x = coordinate(), y = coordinate(), z = coordinate(), w = 3;
-  simulation::Machine host(Backend::cpu, 1);
+  simulation::Machine host({Backend::cpu});
   const auto rho = host.zeros<Complex>("rho", 1, Nz, Nr);
   const auto ruyten = host.allocate<double>("ruyten", 1, Nr + 1);
   for (double& beta : ruyten) beta = coordinate() / 25;

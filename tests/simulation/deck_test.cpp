@@ -92,7 +92,7 @@ TEST_F(Decks, ARunThatTurnsNonFiniteStopsWithItsStep) {
 }
 
 TEST_F(Decks, AFiniteOrderSetsTheGuardCells) {
-  Machine host(Backend::cpu, 1);
+  Machine host({Backend::cpu});
   const std::string long_box = with(with(with(empty_box, "16\n", "2048\n"), "16e-6", "2048e-6"),
                                     "3e-15", "3.3356409519815e-15");
   EXPECT_NEAR(lay_out(deck(long_box + open + "n_order = 16"), 0, 1, host).guard, 45, 1);

@@ -140,7 +140,7 @@ TEST_P(Physics, AWeakLaserDrivesALinearWake) {
 TEST_P(Physics, GaussLawHoldsOnAGalileanGrid) {
   const Deck deck = read_deck(case_file("step/galilean.toml"));
   const State state = evolve(deck);
-  Machine host(Backend::reference, 1);
+  Machine host({Backend::reference});
   const Tables tables = make_tables(deck, lay_out(deck, 0, 1, host), host);
   const auto real = host.allocate<Complex>("real", 4, deck.Nm, deck.Nz, deck.Nr);
   const auto spectral = host.allocate<Complex>("spectral", 4, deck.Nm, deck.Nz, deck.Nr);

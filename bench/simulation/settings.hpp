@@ -1,0 +1,20 @@
+// How a deck is to be run.
+#pragma once
+
+#include "bench/harness/catalog.hpp"
+#include "kassay/tuning_table.hpp"
+
+namespace kassay::simulation {
+
+struct RunSettings {
+  Backend backend;
+  /// Empty for the back end's default.
+  std::string variant;
+  int threads = 1;
+  /// Chooses the variant and tuning values of the kernels that it has.
+  std::shared_ptr<const TuningTable> table;
+  /// Sees each kernel, and its arguments on the device, before it runs.
+  std::function<void(const CatalogEntry&, const void* arguments)> watch;
+};
+
+}  // namespace kassay::simulation
