@@ -2,40 +2,47 @@
 
 namespace kassay::pic::fused {
 
-void FieldCache::open(View<const Complex, 4> fields, const Grid& grid, int width) {
-  fields_ = fields;
+void FieldCache::open(const AdvanceParticles& a, const Grid& grid, int width) {
+  const double impulse = a.q * a.dt / a.mass;
+  E_scale_ = impulse * (1 / si::c);
+  B_scale_ = 0.5 * impulse;
+  fields_ = a.fields;
+  columns_.resize(2 * width * modes());
   grid_ = grid;
   width_ = width;
-  reset(-width / 2, grid.Nz + width / 2 - 1, grid.Nr + width, record(fields.extent(1)));
+  reset(-width / 2, grid.Nz + width / 2 - 1, grid.Nr + width, record());
+}
+
+std::array<Vector3, 2> FieldCache::bypass(const Location& at) const {
+  const auto gather = width_ == 2 ? gather_vector<2, any_modes> : gather_vector<4, any_modes>;
+  return {E_scale_ * gather(fields_.range(0, 3), grid_, at),
+          B_scale_ * gather(fields_.range(3, 3), grid_, at)};
 }
 
 void FieldCache::load(Index begin, Index end) {
-  const Grid grid = grid_;
-  const int modes = fields_.extent(1);
-  const Index component = modes * grid.Nr * grid.Nz;
-  for (Index cell = 0; cell < grid.Nr + width_; ++cell) {
-    const Index n = cell - width_ / 2;
-    for (int m = 0; m < modes; ++m) {
-      const double axial = (m == 0 ? 1 : 2) * mirror_sign(n, m, false);
-      const double transverse = (m == 0 ? 1 : 2) * mirror_sign(n, m, true);
-      const Complex* line = &fields_(0, m, grid.fold_r(n), 0);
-      const Index ahead = (grid.fold_r(n + lookahead) - grid.fold_r(n)) * grid.Nz;
-      for (Index j = begin; j < end; ++j) {
-        const Complex* node = line + grid.wrap_z(j);
-        for (int c = 0; c < 6; ++c) __builtin_prefetch(node + c * component + ahead);
-        const auto [Er, Et] = to_rt(transverse * node[0], transverse * node[component]);
-        const auto [Br, Bt] =
-            to_rt(transverse * node[3 * component], transverse * node[4 * component]);
-        const Complex Ez = axial * node[2 * component];
-        const Complex Bz = axial * node[5 * component];
-        Four* packed = rows()[j] + cell * record(modes);
-        if (m == 0) {
-          packed[0] = {Er.re, Et.re, Br.re, Bt.re};
-          packed[1] = {Ez.re, Bz.re, 0, 0};
-        } else {
-          packed[record(m)] = {Er.re, Et.re, Br.re, Bt.re};
-          packed[record(m) + 1] = {Er.im, Et.im, Br.im, Bt.im};
-          packed[record(m) + 2] = {Ez.re, Bz.re, Ez.im, Bz.im};
+  for (Index cell = 0; cell < grid_.Nr + width_; ++cell) {
+    const Index unfolded = cell - width_ / 2, n = grid_.fold_r(unfolded);
+    for (int m = 0; m < modes(); ++m) {
+      for (const int first : {0, 3}) {
+        const double scale = (first == 0 ? E_scale_ : B_scale_) * (m == 0 ? 1 : 2);
+        const double axial = scale * mirror_sign(unfolded, m, false);
+        const double transverse = scale * mirror_sign(unfolded, m, true);
+        const Complex *plus = &fields_(first, m, n, 0), *minus = &fields_(first + 1, m, n, 0);
+        const Complex* along = &fields_(first + 2, m, n, 0);
+        const Index offset = cell * record() + 6 * std::max(2 * m - 1, 0) + first;
+        const Index ahead = (grid_.fold_r(unfolded + lookahead) - n) * grid_.Nz;
+        for (Index row = begin; row < end; ++row) {
+          const Index j = grid_.wrap_z(row);
+          if (j % 4 == 0) {
+            for (const Complex* line : {plus, minus, along}) __builtin_prefetch(line + j + ahead);
+          }
+          const auto [r, t] = to_rt(plus[j], minus[j]);
+          const Complex values[] = {transverse * r, transverse * t, axial * along[j]};
+          double* packed = rows()[row] + offset;
+          for (int c = 0; c < 3; ++c) {
+            packed[c] = values[c].re;
+            if (m > 0) packed[6 + c] = values[c].im;
+          }
         }
       }
     }

@@ -1,5 +1,5 @@
-// The gather, with one particle's field components in the lanes. That needs no gather
-// instructions, and costs the same whether or not neighbouring particles share a cell.
+// The gather. For the particles of one cell it is a matrix product, of the cell's field values,
+// which are broadcast, by the particles' weights, which are in the lanes.
 #if defined(KASSAY_FUSED_GATHER) == defined(HWY_TARGET_TOGGLE)  // Once per Highway target.
 #ifdef KASSAY_FUSED_GATHER
 #undef KASSAY_FUSED_GATHER
@@ -9,92 +9,74 @@
 
 #include <hwy/highway.h>
 
-#include "kernels/pic/fused/cpu/field_cache.hpp"
-#include "kernels/pic/fused/cpu/stencil-inl.hpp"
+#include "kernels/pic/fused/cpu/lanes-inl.hpp"
+#include "kernels/pic/fused/cpu/misses.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kassay::pic::fused::HWY_NAMESPACE {
 
-/// pic::weights, each in all lanes.
+/// The weight of each row. Then those of a row's values: for each node, for each harmonic.
 template <int Width>
-HWY_INLINE void splat_weights(double t, Quad (&weights)[Width]) {
-  if constexpr (Width == 2) {
-    weights[1] = splat(t);
-    weights[0] = splat(1) - weights[1];
-  } else {
-    Four each;
-    store(node_weights<Width>(splat(t)), each);
-    for (int k = 0; k < Width; ++k) weights[k] = splat(each.lane[k]);
-  }
-}
-
-/// Sums Count consecutive Fours of the records of a particle's nodes.
-template <int Count, int Width>
-HWY_INLINE void interpolate(const Four* const (&rows)[Width], int offset, int record,
-                            const Quad (&along_z)[Width], const Quad (&along_r)[Width],
-                            Quad (&sums)[Count]) {
-#pragma GCC unroll 16
-  for (int node = 0; node < Width * Width; ++node) {
-    const Quad weight = along_z[node / Width] * along_r[node % Width];
-    const Four* values = rows[node / Width] + node % Width * record + offset;
-    for (int k = 0; k < Count; ++k) {
-      sums[k] = node == 0 ? weight * load(values[k]) : mul_add(weight, load(values[k]), sums[k]);
+HWY_INLINE void weigh_nodes(const Locations& at, int i, int modes, Column* weights) {
+  Real along_z[Width], along_r[Width];
+  shape_weights(load(at.z_fraction.of + i), along_z);
+  for (const Real& weight : along_z) store(weight, weights++->of + i);
+  shape_weights(load(at.r_fraction.of + i), along_r);
+  const Phase angle = angle_of(at, i);
+  for (const Real& weight : along_r) {
+    store(weight, weights++->of + i);
+    Phase phase{weight * angle.cos, weight * angle.sin};
+    for (int m = 1; m < modes; ++m) {
+      if (m > 1) phase = phase * angle;
+      store(phase.cos, weights++->of + i);
+      store(phase.sin, weights++->of + i);
     }
   }
 }
 
-/// Brings in the rows of particle i, or else gathers from the grid and returns null.
-template <int Width>
-HWY_NOINLINE Four* const* gather_miss(FieldCache& cache, const Locations& at, Batch batch, int i,
-                                      Gathered& out) {
-  const Location place = locate(cache.grid(), at.x[i], at.y[i], at.z[i]);
-  const Index first = place.z.node - Width / 2;
-  if (cache.hold(first, first + Width - 1, batch.first + i)) return cache.rows() + first;
-  const Vector3 E =
-      gather_vector<Width, any_modes>(cache.fields().range(0, 3), cache.grid(), place);
-  const Vector3 B =
-      gather_vector<Width, any_modes>(cache.fields().range(3, 3), cache.grid(), place);
-  out.transverse[i] = {E.x, E.y, B.x, B.y};
-  out.axial[i] = {E.z, B.z, 0, 0};
-  return nullptr;
+/// Gathers for a pack of particles from i on, as if all were in the cell of the first.
+template <class P, int Width>
+HWY_INLINE void gather_pack(double* const* rows, Index offset, Index record, const Column* weights,
+                            Index i, Gathered& out) {
+  P sums[6];
+  for (P& sum : sums) sum = P(0);
+  // The inner loop's length is left to run time: unrolled, it makes GCC spill the sums.
+  for (int row = 0; row < Width; ++row) {
+    const double* values = rows[row] + offset;
+    const double* const end = values + Width * record;
+    const Column* along_r = weights + Width;
+    do {
+      const P weight = P::load(weights[row].of + i) * P::load(along_r++->of + i);
+      for (int c = 0; c < 6; ++c) sums[c] = mul_add(weight, P(values[c]), sums[c]);
+    } while ((values += 6) != end);
+  }
+  for (int c = 0; c < 3; ++c) {
+    store(sums[c], out.E[c].of + i);
+    store(sums[3 + c], out.B[c].of + i);
+  }
 }
 
+/// Lanes beyond the end of a run get wrong values, which the next run overwrites.
 template <int Width, int Modes>
-HWY_NOINLINE void gather_batch(FieldCache& cache, const Locations& at, Batch batch, Gathered& out) {
-  const int modes = mode_count<Modes>(cache.fields().extent(1));
-  const int record = FieldCache::record(modes);
-  // Summing modes together gives the independent sums that hide a multiply-add's latency.
-  constexpr int together = Modes == any_modes ? most_fixed_modes : Modes;
+HWY_NOINLINE HWY_FLATTEN void gather(FieldCache& cache, const Locations& at, Batch batch,
+                                     Gathered& out) {
+  const Index record = cache.record();
+  Column* weights = cache.columns();
+  for (int i = 0; i < batch.count; i += lanes)
+    weigh_nodes<Width>(at, i, mode_count<Modes>(cache.modes()), weights);
   const Index Nz = cache.grid().Nz;
-  Four* const* all_rows = cache.rows();
-  for (int i = 0; i < batch.count; ++i) {
-    Four* const* own = held_rows<Width, Width>(all_rows, Nz, at, i);
-    if (HWY_UNLIKELY(!own)) own = gather_miss<Width>(cache, at, batch, i, out);
-    if (HWY_UNLIKELY(!own)) continue;
-    const Four* rows[Width];
-    for (int k = 0; k < Width; ++k) rows[k] = own[k] + Index{at.r_node[i]} * record;
-    Quad along_z[Width], along_r[Width];
-    splat_weights(at.z_fraction.of[i], along_z);
-    splat_weights(at.r_fraction.of[i], along_r);
-
-    Quad sums[FieldCache::record(together)];
-    interpolate(rows, 0, record, along_z, along_r, sums);
-    Quad transverse = sums[0], axial = sums[1];
-    const Phase angle{splat(at.cos.of[i]), splat(at.sin.of[i])};
-    Phase phase = angle;
-    const auto add_mode = [&](const Quad* mode) HWY_ATTR {
-      transverse = mul_add(phase.cos, mode[0], mul_add(phase.sin, mode[1], transverse));
-      axial = mul_add(join_halves(phase.cos, phase.sin), mode[2], axial);
-      phase = phase * angle;
-    };
-    for (int m = 1; m < together; ++m) add_mode(sums + FieldCache::record(m));
-    for (int m = together; m < modes; ++m) {
-      Quad further[3];
-      interpolate(rows, FieldCache::record(m), record, along_z, along_r, further);
-      add_mode(further);
+  double* const* all_rows = cache.rows();
+  for (Index i = 0; i < batch.count;) {
+    double* const* rows = held_rows<Width, Width>(all_rows, Nz, at, i);
+    if (HWY_UNLIKELY(!rows) && !(rows = gather_miss(cache, at, batch, i, out))) {
+      ++i;
+      continue;
     }
-    store(transverse, out.transverse[i]);
-    store(axial, out.axial[i]);
+    const Index end = i + at.run_length(i), offset = at.r_node(i) * record;
+    for (; end - i > Quad::size; i += lanes)
+      gather_pack<Real, Width>(rows, offset, record, weights, i, out);
+    if (i < end) gather_pack<Quad, Width>(rows, offset, record, weights, i, out);
+    i = end;
   }
 }
 

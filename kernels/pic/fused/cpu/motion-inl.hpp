@@ -1,5 +1,6 @@
-// The passes that have one particle in each lane: geometry and the push. They are kept short, so
-// that the processor can overlap the square roots and divisions of successive vectors.
+// Geometry and the push, with one particle in each lane. A long chain of dependent operations would
+// fill the processor's scheduler, so each pass is short, and ends with at most one root or
+// division.
 #if defined(KASSAY_FUSED_MOTION) == defined(HWY_TARGET_TOGGLE)  // Once per Highway target.
 #ifdef KASSAY_FUSED_MOTION
 #undef KASSAY_FUSED_MOTION
@@ -9,163 +10,204 @@
 
 #include <hwy/highway.h>
 
-#include "kernels/pic/fused/cpu/batch.hpp"
+#include "kernels/pic/fused/cpu/lanes-inl.hpp"
 #include "kernels/pic/fused/particle.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kassay::pic::fused::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::ScalableTag<double> tag;
-constexpr int lanes = hn::MaxLanes(tag);
-using Real = hn::Vec<decltype(tag)>;
+/// The stages of pic::locate, for the vector of particles at i.
+class Locator {
+ public:
+  HWY_INLINE Locator(const Grid& grid, const double* x, const double* y, const double* z,
+                     Locations& at)
+      : x_(at.x = x), y_(at.y = y), z_(at.z = z), at_(at), grid_(grid) {}
 
-HWY_INLINE Real all(double value) { return Set(tag, value); }
-HWY_INLINE Real load(const double* from) { return LoadU(tag, from); }
-HWY_INLINE void store(Real value, double* to) { StoreU(value, tag, to); }
+  /// Rounding for rounding, since the shapes jump at rmax_gather and at nodes beyond the edge.
+  HWY_INLINE void find_radius(int i) const { store(sqrt(radius_squared(i)), at_.radius.of + i); }
 
-struct Real3 {
-  Real x, y, z;
+  HWY_INLINE void find_angle(int i) const {
+    const Real radius = load(at_.radius.of + i), on_axis = is_zero(radius);
+    set_angle(i, Real(1) / (radius + on_axis), on_axis);
+  }
+
+  /// Both of the above, faster, with a radius that may differ in its last bits. That will do for
+  /// J, since a particle that carries a current has just been moved with roundings of its own.
+  HWY_INLINE void estimate_radius_and_angle(int i) const {
+    const Real square = radius_squared(i), on_axis = is_zero(square);
+    const Real inverse = inverse_root(square + on_axis);
+    store(square * inverse, at_.radius.of + i);
+    set_angle(i, inverse, on_axis);
+  }
+
+  HWY_INLINE void find_cell(int i) const {
+    const Real bias(integer_bias), half(0.5);
+    // In z a tie may fall either way, since the shapes are continuous there.
+    const Real z = (load(z_ + i) - Real(grid_.zmin)) * Real(grid_.inv_dz);
+    const Real z_node = (z + bias) - bias;
+    store((z + half) - z_node, at_.z_fraction.of + i);
+    const Real r = load(at_.radius.of + i) * Real(grid_.inv_dr) - half;
+    const Real r_node = ceil(r);
+    store((r + Real(1)) - r_node, at_.r_fraction.of + i);
+    store(mul_add(z_node, Real(1 << Locations::r_bits), bias) + min(r_node, Real(grid_.Nr)),
+          at_.key.of + i);
+  }
+
+ private:
+  HWY_INLINE Real radius_squared(int i) const {
+    return load(x_ + i) * load(x_ + i) + load(y_ + i) * load(y_ + i);
+  }
+
+  HWY_INLINE void set_angle(int i, Real inverse_radius, Real on_axis) const {
+    store(mul_add(inverse_radius, load(x_ + i), on_axis), at_.angle[0].of + i);
+    store(inverse_radius * load(y_ + i), at_.angle[1].of + i);
+  }
+
+  const double *x_, *y_, *z_;
+  Locations& at_;
+  Grid grid_;
 };
 
-/// Where the three components of a batch's vectors are.
-struct Vectors {
-  double *x, *y, *z;
+HWY_INLINE void find_runs(Locations& at, int count) {
+  std::uint64_t continues = 0;
+#pragma GCC unroll 16
+  for (int i = 0; i < batch_size; i += Real::lanes) {
+    const double* key = at.key.of + i;
+    std::uint8_t bits[8] = {};
+    StoreMaskBits(Real::tag, Load(Real::tag, key) == LoadU(Real::tag, key + 1), bits);
+    continues |= std::uint64_t{bits[0]} << i;
+  }
+  at.run_ends = ~continues | std::uint64_t{1} << (count - 1);
+}
 
-  HWY_INLINE Real3 get(int i) const { return {load(x + i), load(y + i), load(z + i)}; }
-  HWY_INLINE void set(int i, const Real3& v) const {
-    store(v.x, x + i);
-    store(v.y, y + i);
-    store(v.z, z + i);
-  }
-  /// The hardware's own prefetch stalls while the other passes run.
-  HWY_INLINE void prefetch_next_batch(int i) const {
-    for (const double* part : {x, y, z}) __builtin_prefetch(part + i + batch_size);
-  }
+/// Each of seven passes asks for the next batch of one array, since the hardware's own prefetch
+/// stalls while the others run.
+HWY_INLINE void prefetch(const double* current) { __builtin_prefetch(current + batch_size); }
+
+/// What the passes over one batch of AdvanceParticles leave for each other.
+struct Motion {
+  Locations start, midway, end;
+  Gathered gathered;
+  Column inv_gamma, tau2, along, gamma2;  ///< As in pic::vay_push
+  Column shrink;                          ///< Its 1 / (1 + t^2)
+  Column midway_position[3];
+  Column current[3];  ///< (r, theta, z)
+  Column charge[1];
 };
 
-HWY_INLINE Vectors vectors(Column (&columns)[3]) {
-  return {columns[0].of, columns[1].of, columns[2].of};
+HWY_INLINE Vectors positions(const AdvanceParticles& a, Batch batch) {
+  return {&a.x[batch.first], &a.y[batch.first], &a.z[batch.first]};
+}
+HWY_INLINE Vectors momenta(const AdvanceParticles& a, Batch batch) {
+  return {&a.ux[batch.first], &a.uy[batch.first], &a.uz[batch.first]};
 }
 
-HWY_INLINE Real3 operator*(Real s, const Real3& a) { return {s * a.x, s * a.y, s * a.z}; }
-HWY_INLINE Real3 mul_add(Real s, const Real3& a, const Real3& b) {
-  return {MulAdd(s, a.x, b.x), MulAdd(s, a.y, b.y), MulAdd(s, a.z, b.z)};
-}
-HWY_INLINE Real dot(const Real3& a, const Real3& b) {
-  return MulAdd(a.x, b.x, MulAdd(a.y, b.y, a.z * b.z));
-}
-/// a x b + c
-HWY_INLINE Real3 cross_add(const Real3& a, const Real3& b, const Real3& c) {
-  return {MulAdd(a.y, b.z, NegMulAdd(a.z, b.y, c.x)), MulAdd(a.z, b.x, NegMulAdd(a.x, b.z, c.y)),
-          MulAdd(a.x, b.y, NegMulAdd(a.y, b.x, c.z))};
-}
-HWY_INLINE Real3 turned(const Real3& v, Real cos, Real sin) {
-  return {NegMulAdd(v.y, sin, v.x * cos), MulAdd(v.x, sin, v.y * cos), v.z};
-}
-
-/// pic::locate, rounding for rounding, so that ties fall the same way.
-inline void locate_batch(const Grid grid, const double* x, const double* y, const double* z,
-                         int count, Locations& at) {
-  constexpr hn::Rebind<std::int32_t, decltype(tag)> node_tag;
-  const Real one = all(1);
-  const Real last_node = all(grid.Nr);
-  at.x = x;
-  at.y = y;
-  at.z = z;
-  for (int i = 0; i < count; i += lanes) {
-    store(Sqrt(load(x + i) * load(x + i) + load(y + i) * load(y + i)), at.radius.of + i);
-    const Real s = (load(z + i) - all(grid.zmin)) * all(grid.inv_dz) - all(0.5);
-    const Real node = Ceil(s);
-    store(s - (node - one), at.z_fraction.of + i);
-    Store(DemoteTo(node_tag, node), node_tag, at.z_node + i);
-  }
-  for (int i = 0; i < count; i += lanes) {
-    const Real radius = load(at.radius.of + i);
-    const Real inverse = one / radius;
-    const auto on_axis = radius == Zero(tag);
-    store(IfThenElse(on_axis, one, inverse * load(x + i)), at.cos.of + i);
-    store(IfThenZeroElse(on_axis, inverse * load(y + i)), at.sin.of + i);
-    const Real s = radius * all(grid.inv_dr) - all(0.5);
-    const Real node = Ceil(s);
-    const Real t = s - (node - one);
-    store(t, at.r_fraction.of + i);
-    store(NegMulAdd(t, t, t), at.r_bump.of + i);
-    const Real inside = IfThenElse(node < last_node, node, last_node);  // NaN goes to the edge.
-    Store(DemoteTo(node_tag, inside), node_tag, at.r_node + i);
-  }
-}
-
-/// pic::vay_push and the two half moves. Leaves the positions between them, and the velocities.
-inline void push_batch(const AdvanceParticles& a, Batch batch, const Locations& at,
-                       const Gathered& gathered, Vectors midway, Vectors velocity) {
-  const Vectors position{&a.x[batch.first], &a.y[batch.first], &a.z[batch.first]};
-  const Vectors momentum{&a.ux[batch.first], &a.uy[batch.first], &a.uz[batch.first]};
-  const double impulse = a.q * a.dt / a.mass;
-  const Real one = all(1);
-  const Real rmax = all(a.rmax_gather);
-  const Real half_dt = all(0.5 * a.dt);
-  Column tau_columns[3], inv_gamma;
-  const Vectors taus = vectors(tau_columns);
-
+HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, const Grid& grid,
+                                             Batch batch, Motion& m) {
+  const Vectors position = positions(a, batch), momentum = momenta(a, batch);
+  const Locator start(grid, position.x, position.y, position.z, m.start);
   for (int i = 0; i < batch.count; i += lanes) {
+    start.find_radius(i);
     const Real3 u = momentum.get(i);
-    const Real old_inv_gamma = one / Sqrt(one + dot(u, u));
-    position.prefetch_next_batch(i);
-    Real Er, Et, Br, Bt, Ez_cos, Bz_cos, Ez_sin, Bz_sin;
-    LoadInterleaved4(tag, gathered.transverse[i].lane, Er, Et, Br, Bt);
-    LoadInterleaved4(tag, gathered.axial[i].lane, Ez_cos, Bz_cos, Ez_sin, Bz_sin);
-    const auto inside = load(at.radius.of + i) < rmax;
-    const Real cos = load(at.cos.of + i);
-    const Real sin = load(at.sin.of + i);
-    const Real3 E = turned({Er, Et, Ez_cos + Ez_sin}, cos, sin);
-    const Real3 B = turned({Br, Bt, Bz_cos + Bz_sin}, cos, sin);
-    const Real3 tau = IfThenElseZero(inside, all(0.5 * impulse)) * B;
-    const Real3 kicked = mul_add(IfThenElseZero(inside, all(impulse * (1 / si::c))), E, u);
-    const Real3 turn = cross_add(u, tau, {Zero(tag), Zero(tag), Zero(tag)});
-    momentum.set(i, mul_add(old_inv_gamma, turn, kicked));
-    taus.set(i, tau);
+    store(inverse_root(dot_add(u, u, Real(1))), m.inv_gamma.of + i);
   }
   for (int i = 0; i < batch.count; i += lanes) {
-    const Real3 u = momentum.get(i);
-    const Real3 tau = taus.get(i);
-    const Real tau2 = dot(tau, tau);
-    const Real along = dot(u, tau);
-    const Real sigma = one + dot(u, u) - tau2;
-    const Real root = Sqrt(MulAdd(sigma, sigma, all(4) * MulAdd(along, along, tau2)));
-    store(sigma + root, inv_gamma.of + i);
+    start.find_angle(i);
+    start.find_cell(i);
+  }
+  find_runs(m.start, batch.count);
+}
+
+/// pic::vay_push and the two half moves. It turns the gathered B into tau in place.
+HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch, Motion& m) {
+  const Vectors position = positions(a, batch), momentum = momenta(a, batch);
+  const Vectors E = vectors(m.gathered.E), B = vectors(m.gathered.B);
+  const Real one = Real(1), rmax = Real(a.rmax_gather), half_dt = Real(0.5 * a.dt);
+  for (int i = 0; i < batch.count; i += lanes) {
+    const auto felt = [&](const Real3& field) HWY_ATTR {
+      const Real3 v = turned(field, angle_of(m.start, i));
+      const Real radius = load(m.start.radius.of + i);
+      return Real3{where_less(radius, rmax, v.x), where_less(radius, rmax, v.y),
+                   where_less(radius, rmax, v.z)};
+    };
+    prefetch(position.x + i);
+    const Real3 u = momentum.get(i), tau = felt(B.get(i));
+    momentum.set(i, cross_add(load(m.inv_gamma.of + i) * u, tau, u + felt(E.get(i))));
+    B.set(i, tau);
   }
   for (int i = 0; i < batch.count; i += lanes) {
-    store(Sqrt(all(2) / load(inv_gamma.of + i)), inv_gamma.of + i);
-    momentum.prefetch_next_batch(i);
+    const Real3 u = momentum.get(i), tau = B.get(i);
+    const Real tau2 = dot(tau, tau), along = dot(u, tau);
+    const Real half_sigma = Real(0.5) * (dot_add(u, u, one) - tau2);
+    prefetch(position.y + i);
+    store(tau2, m.tau2.of + i);
+    store(along, m.along.of + i);
+    store(half_sigma + sqrt(mul_add(half_sigma, half_sigma, mul_add(along, along, tau2))),
+          m.gamma2.of + i);
   }
   for (int i = 0; i < batch.count; i += lanes) {
-    const Real3 kicked = momentum.get(i);
-    const Real3 t = load(inv_gamma.of + i) * taus.get(i);
-    const Real3 u =
-        (one / (one + dot(t, t))) * cross_add(kicked, t, mul_add(dot(kicked, t), t, kicked));
-    const Real3 v = (all(si::c) * load(inv_gamma.of + i)) * u;
-    const Real3 half = mul_add(half_dt, v, position.get(i));
+    prefetch(position.z + i);
+    const Real gamma2 = load(m.gamma2.of + i);
+    store(gamma2 / (gamma2 + load(m.tau2.of + i)), m.shrink.of + i);
+    store(inverse_root(gamma2), m.inv_gamma.of + i);
+  }
+  for (int i = 0; i < batch.count; i += lanes) {
+    prefetch(momentum.x + i);
+    const Real inv_gamma = load(m.inv_gamma.of + i);
+    const Real3 kicked = momentum.get(i), t = inv_gamma * B.get(i);
+    const Real3 u = load(m.shrink.of + i) *
+                    cross_add(kicked, t, mul_add(inv_gamma * load(m.along.of + i), t, kicked));
+    const Real step = half_dt * Real(si::c) * inv_gamma;
+    const Real3 half = mul_add(step, u, position.get(i));
     momentum.set(i, u);
-    velocity.set(i, v);
-    midway.set(i, half);
-    position.set(i, mul_add(half_dt, v, half));
+    vectors(m.midway_position).set(i, half);
+    position.set(i, mul_add(step, u, half));
   }
 }
 
-inline void weigh_charges(double q, const double* w, int count, Column& charge) {
-  for (int i = 0; i < count; i += lanes) {
-    store(all(q) * load(w + i), charge.of + i);
-    __builtin_prefetch(w + i + batch_size);
+HWY_NOINLINE HWY_FLATTEN void prepare_deposits(const AdvanceParticles& a, const Grids& grids,
+                                               Batch batch, Motion& m) {
+  const Vectors half = vectors(m.midway_position), position = positions(a, batch);
+  const Vectors momentum = momenta(a, batch);
+  const Locator midway(grids.current, half.x, half.y, half.z, m.midway);
+  const Locator end(grids.charge, position.x, position.y, position.z, m.end);
+  const Real q = Real(a.q);
+  const double* w = &a.w[batch.first];
+  for (int i = 0; i < batch.count; i += lanes) {
+    prefetch(momentum.y + i);
+    end.find_radius(i);
+    midway.estimate_radius_and_angle(i);
   }
+  for (int i = 0; i < batch.count; i += lanes) {
+    prefetch(momentum.z + i);
+    end.find_angle(i);
+    end.find_cell(i);
+  }
+  for (int i = 0; i < batch.count; i += lanes) {
+    prefetch(w + i);
+    midway.find_cell(i);
+    const Real charge = q * load(w + i);
+    store(charge, m.charge[0].of + i);
+    vectors(m.current).set(i, (charge * Real(si::c) * load(m.inv_gamma.of + i)) *
+                                  turned_back(momentum.get(i), angle_of(m.midway, i)));
+  }
+  find_runs(m.end, batch.count);
+  find_runs(m.midway, batch.count);
 }
 
-/// Turns velocities in (x, y, z) into currents in (r, theta, z).
-inline void weigh_currents(const Column& charge, const Locations& at, int count, Vectors velocity) {
-  for (int i = 0; i < count; i += lanes) {
-    velocity.set(i, load(charge.of + i) *
-                        turned(velocity.get(i), load(at.cos.of + i), Neg(load(at.sin.of + i))));
+HWY_NOINLINE HWY_FLATTEN void prepare_deposit(const FusedDepositCharge& a, const Grid& grid,
+                                              Batch batch, Locations& at, Column& charge) {
+  const Locator locator(grid, &a.x[batch.first], &a.y[batch.first], &a.z[batch.first], at);
+  for (int i = 0; i < batch.count; i += lanes) {
+    for (const double* array : {at.x, at.y, at.z, &a.w[batch.first]}) prefetch(array + i);
+    locator.find_radius(i);
+    store(Real(a.q) * load(&a.w[batch.first + i]), charge.of + i);
   }
+  for (int i = 0; i < batch.count; i += lanes) {
+    locator.find_angle(i);
+    locator.find_cell(i);
+  }
+  find_runs(at, batch.count);
 }
 
 }  // namespace kassay::pic::fused::HWY_NAMESPACE

@@ -9,7 +9,10 @@ void SlabCache::reset(Index begin, Index end, Index cells, Index record) {
   end_ = end;
   cells_ = cells;
   row_size_ = cells * record;
-  storage_.resize(std::max<std::size_t>(storage_.size(), slots * slab_rows * row_size_));
+  if (capacity_ < slots * slab_rows * row_size_) {
+    capacity_ = slots * slab_rows * row_size_;
+    storage_ = open_host()->allocate(capacity_ * sizeof(double));
+  }
   rows_.assign(slab_rows + end, nullptr);
   slots_ = {};
   oldest_ = 0;
@@ -34,7 +37,8 @@ void SlabCache::admit(Index row, Index particle) {
   slot = {std::max(start, begin_), std::min(start + slab_rows, end_),
           particle + slots * slab_rows * cells_ / cells_per_stray};
   for (Index j = slot.begin; j < slot.end; ++j) {
-    rows_[slab_rows + j] = &storage_[(oldest_ * slab_rows + j - start) * row_size_];
+    rows_[slab_rows + j] =
+        reinterpret_cast<double*>(storage_.get()) + (oldest_ * slab_rows + j - start) * row_size_;
   }
   load(slot.begin, slot.end);
   oldest_ = (oldest_ + 1) % slots;

@@ -5,13 +5,9 @@
 #include <vector>
 
 #include "kassay/view.hpp"
+#include "kernels/runtime/device.hpp"
 
 namespace kassay::pic::fused {
-
-/// The unit of packed data: four values that one SIMD instruction handles together.
-struct alignas(32) Four {
-  double lane[4];
-};
 
 /// Holds slabs of consecutive z rows, first in, first out. Rows are numbered past both ends of
 /// the box, so that a stencil never wraps. What a row holds is up to the derived class.
@@ -20,7 +16,7 @@ class SlabCache {
   virtual ~SlabCache() = default;
 
   /// Indexed by row. Null where the row is not held.
-  Four* const* rows() const { return rows_.data() + slab_rows; }
+  double* const* rows() const { return rows_.data() + slab_rows; }
 
   /// Tries to hold rows `first` to `last`. It declines when slabs are being replaced faster than
   /// they repay their loading, as happens with unsorted or very sparse particles.
@@ -33,7 +29,7 @@ class SlabCache {
   /// they are prefetched this many radial nodes ahead.
   static constexpr Index lookahead = 1;
 
-  /// Starts empty, for rows `begin` to `end` (left out) of `cells` records of `record` Fours.
+  /// Starts empty, for rows `begin` to `end` (left out) of `cells` records of `record` doubles.
   void reset(Index begin, Index end, Index cells, Index record);
 
   virtual void load(Index begin, Index end) = 0;
@@ -55,8 +51,9 @@ class SlabCache {
   void admit(Index row, Index particle);
   void release(Slot& slot);
 
-  std::vector<Four> storage_;
-  std::vector<Four*> rows_;
+  Device::Memory storage_;
+  Index capacity_ = 0;
+  std::vector<double*> rows_;
   std::array<Slot, slots> slots_;
   int oldest_ = 0;
   Index begin_ = 0, end_ = 0, cells_ = 0, row_size_ = 0;

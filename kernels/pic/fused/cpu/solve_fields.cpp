@@ -62,9 +62,11 @@ SolveFields one_line(SolveFields a, Index line, View<Complex, 4> buffer) {
   return a;
 }
 
-/// An FFT's strided reads would each wait for the memory.
-void prefetch(const Complex* line, Index count) {
-  for (Index j = 0; j < count; j += 4) __builtin_prefetch(line + j);
+/// An FFT's strided reads would each wait for the memory. These are real loads, since a processor
+/// may drop prefetches that come so fast.
+void bring_to_cache(const Complex* line, Index count) {
+  const volatile double* values = parts(line);
+  for (Index j = 0; j < 2 * count; j += 8) (void)values[j];
 }
 
 }  // namespace
@@ -91,7 +93,7 @@ void solve_fields(const SolveFields& a, Context& context) {
     const auto stored = [&](View<Complex, 4> stack, Index c) { return &stack.slice(c)[line * Nz]; };
     const auto load = [&](View<Complex, 4> from, View<Complex, 4> to, Index count) {
       for (Index c = 0; c < count; ++c) {
-        prefetch(stored(from, c), Nz);
+        bring_to_cache(stored(from, c), Nz);
         forward.execute(stored(from, c), to.slice(c).data());
       }
     };

@@ -45,10 +45,11 @@ void SourceCache<Components>::open(View<Complex, 4> target, const Grid& grid,
   for (Index cell = 0; cell <= grid.Nr; ++cell) {
     for (int m = 0; m < modes(); ++m) {
       const double beta = ruyten(m, cell);
-      corrections_.push_back(width == 2 ? Four{beta, -beta, beta, -beta} : Four{0, beta, -beta, 0});
+      corrections_.push_back({0, beta, -beta, 0});
     }
   }
   empty_record_.resize(record(modes()));
+  columns_.assign(4 * Components + 2 * modes() - 1, {});
   batch_weights_.resize(batch_size * (2 * modes() - 1));
   reset(-width / 2, grid.Nz - width / 2 + rows_per_cell(width) - 1, grid.Nr + 1, record(modes()));
 }
@@ -63,7 +64,7 @@ void SourceCache<Components>::bypass(const Location& at, const double (&amounts)
 
 template <int Components>
 void SourceCache<Components>::load(Index begin, Index end) {
-  std::fill_n(rows()[begin], (end - begin) * (grid_.Nr + 1) * record(modes()), Four{});
+  std::fill_n(rows()[begin], (end - begin) * (grid_.Nr + 1) * record(modes()), 0);
 }
 
 template <int Components>
@@ -84,7 +85,7 @@ void SourceCache<Components>::fold_into_target(Index begin, Index end) {
   for (Index n = -Width / 2; n < grid.Nr + Width / 2; ++n) {
     for (Index j = begin; j < node_end; ++j) {
       // Each lane of this node is in the record of a different cell.
-      const Four* records[4];
+      const double* records[4];
       for (int lane = 0; lane < 4; ++lane) {
         const Index row = j - lane / Width;
         const Index cell = n + Width / 2 - lane % Width;
@@ -92,15 +93,14 @@ void SourceCache<Components>::fold_into_target(Index begin, Index end) {
         records[lane] = exists ? rows()[row] + cell * record(modes) : empty_record_.data();
       }
       // The next cell has long left the near caches, and the target has not been in them.
-      for (int k = 0; k < record(modes); k += 2) __builtin_prefetch(records[0] + record(modes) + k);
+      for (int k = 0; k < record(modes); k += 8) __builtin_prefetch(records[0] + record(modes) + k);
       const Complex* ahead = &target(0, 0, grid.fold_r(n + lookahead), grid.wrap_z(j));
       for (int plane = 0; plane < Components * modes; ++plane) {
         __builtin_prefetch(ahead + plane * grid.Nr * grid.Nz);
       }
       const auto total = [&](int harmonic, int c) {
-        const int k = harmonic * Components + c;
-        return (records[0][k].lane[0] + records[1][k].lane[1]) +
-               (records[2][k].lane[2] + records[3][k].lane[3]);
+        const int k = 4 * (harmonic * Components + c);
+        return (records[0][k] + records[1][k + 1]) + (records[2][k + 2] + records[3][k + 3]);
       };
       Complex values[Components];
       for (int c = 0; c < Components; ++c) values[c] = {total(0, c), 0};

@@ -13,13 +13,13 @@ namespace kassay::pic::fused {
 constexpr int rows_per_cell(int width) { return width * width / 4; }
 
 /// A row has one record per sorting cell, after Vincenti et al., Comput. Phys. Commun. 210 (2017)
-/// 145. A record has a Four for each harmonic (mode 0, then Re and Im of each other mode) and,
-/// within that, each component: rho, or Jr, Jt and Jz. The lanes are four of the cell's nodes: all
+/// 145. A record has four doubles for each harmonic (mode 0, then Re and Im of each other mode)
+/// and, within that, each component: rho, or Jr, Jt and Jz. They are four of the cell's nodes: all
 /// 2 x 2 for the linear shape, and the 4 along r for the cubic, which therefore uses 4 rows.
 template <int Components>
 class SourceCache : public SlabCache {
  public:
-  static constexpr int record(int modes) { return Components * (2 * modes - 1); }
+  static constexpr int record(int modes) { return 4 * Components * (2 * modes - 1); }
 
   /// Threads that share a target must share `row_locks`, of which there are Nz.
   void open(View<Complex, 4> target, const Grid& grid, View<const double, 2> ruyten, int width,
@@ -28,12 +28,17 @@ class SourceCache : public SlabCache {
   /// Deposits straight on the target.
   void bypass(const Location& at, const double (&amounts)[Components]);
 
-  /// For each radial cell and mode, Ruyten's correction of the lanes' weights over t (1 - t).
+  /// For each radial cell and mode, Ruyten's correction of the cubic weights over t (1 - t).
   const Four* corrections() const { return corrections_.data(); }
 
   /// Scratch memory: a Four for each particle of a batch and each harmonic.
   Four* batch_weights() { return batch_weights_.data(); }
 
+  /// Scratch memory: for four rows' shares, t (1 - t), and each harmonic's phase.
+  Column* columns() { return columns_.data(); }
+
+  View<const double, 2> ruyten() const { return ruyten_; }
+  int width() const { return width_; }
   const Grid& grid() const { return grid_; }
   int modes() const { return target_.extent(1); }
 
@@ -51,7 +56,9 @@ class SourceCache : public SlabCache {
   View<const double, 2> ruyten_;
   int width_ = 0;
   std::span<std::mutex> row_locks_;
-  std::vector<Four> corrections_, empty_record_, batch_weights_;
+  std::vector<Four> corrections_, batch_weights_;
+  std::vector<double> empty_record_;
+  std::vector<Column> columns_;
 };
 
 using ChargeCache = SourceCache<1>;

@@ -20,7 +20,7 @@ struct alignas(64) Caches {
 };
 
 /// Particles `begin` to `end`, which is left out.
-struct Run {
+struct Share {
   Index begin, end;
 };
 
@@ -30,15 +30,15 @@ class Workspace {
 
   std::span<std::mutex> locks() { return row_locks_; }
 
-  /// Calls `body(run, caches)` in parallel. Each thread gets one run of whole batches, because
-  /// every run pays to load its first rows.
+  /// Calls `body(share, caches)` in parallel. Each thread gets one share of whole batches, because
+  /// every share pays to load its first rows.
   template <class Body>
   void share_out(Index particles, const Body& body) {
     const Index batches = (particles + batch_size - 1) / batch_size;
-    const int runs = std::min(std::ssize(caches_), batches);
-    const auto edge = [&](int k) { return std::min(batches * k / runs * batch_size, particles); };
+    const int shares = std::min(std::ssize(caches_), batches);
+    const auto edge = [&](int k) { return std::min(batches * k / shares * batch_size, particles); };
 #pragma omp parallel for num_threads(caches_.size())
-    for (int k = 0; k < runs; ++k) body(Run{edge(k), edge(k + 1)}, caches_[k]);
+    for (int k = 0; k < shares; ++k) body(Share{edge(k), edge(k + 1)}, caches_[k]);
   }
 
  private:
