@@ -28,6 +28,7 @@ function(kassay_add_emulated target)
       -fstack-clash-protection
       # The emulator defines the hooks that these call.
       -fsanitize=thread,bounds-strict,alignment --param=tsan-instrument-func-entry-exit=0
+      --param=tsan-distinguish-volatile=1
       # These must stay calls, for isolate_emulated.sh to redirect.
       -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
       # These would add accesses that the source does not make.

@@ -27,6 +27,9 @@ enum class Kind {
   host_access,   ///< Host code dereferenced device memory.
   invalid_call,  ///< Such as a copy in the wrong direction.
   failed_assertion,
+  capture_misuse,  ///< A call broke the rules of stream capture.
+  endless_block,   ///< Such as one in which a thread spins on another.
+  unsupported,     ///< It may be correct CUDA, but the emulator cannot run it.
 };
 
 /// The words with which a finding's message starts, such as "use after free".
@@ -67,6 +70,18 @@ struct ThreadLimit {
 /// Lowers kernels' `maxThreadsPerBlock`, beyond which a launch is illegal. It is asked at each
 /// launch and query. An empty function leaves only the launch bounds.
 void set_thread_limit(std::function<ThreadLimit(std::string_view signature)> limit);
+
+/// Sets the processor time after which a block is an endless one. Zero restores the default: 10,
+/// unless the environment variable KASSAY_BLOCK_SECONDS is set at the first launch.
+void set_block_seconds(double seconds);
+
+/// The most blocks along y or z of any grid since the last call.
+std::int64_t take_tallest_grid();
+
+/// Calls `queue_work` in a copy of the process, where its sizes may be far beyond its buffers.
+/// Nothing runs but a few blocks of each grid. Says so if the index of a late block has wrapped at
+/// 2^31.
+std::optional<std::string> find_index_overflow(const std::function<void()>& queue_work);
 
 /// Sets how far each launch advances the clock that events read. Copies take no time. An empty
 /// function restores the default, 1 microsecond.

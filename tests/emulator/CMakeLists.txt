@@ -5,6 +5,7 @@ kassay_add_emulated(planted_faults
     ../faults/launches.cu
     ../faults/overruns.cu
     ../faults/races.cu
+    ../faults/streams.cu
     ../faults/uninitialised.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 set(symbols ${share}/global_symbols.txt)

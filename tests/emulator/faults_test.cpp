@@ -20,7 +20,8 @@ using ::testing::HasSubstr;
 struct Planted {
   std::string name;
   Kind kind;
-  std::string detail;  ///< Part of the message.
+  std::string detail;       ///< Part of the message.
+  std::string mark = name;  ///< What its lines are marked with.
 };
 
 const Planted planted[] = {
@@ -88,6 +89,31 @@ const Planted planted[] = {
     {"gemm_onto_uninitialised", Kind::uninitialised_read, "matrix C"},
     {"sort_in_place", Kind::invalid_call, "overlap"},
     {"scan_of_host_memory", Kind::host_pointer, "InclusiveSum"},
+
+    {"missing_event_wait", Kind::race, "with the write by kernel produce in stream", "race_on_x"},
+    {"event_recorded_too_early", Kind::race, "nothing makes stream", "race_on_x"},
+    {"wait_for_the_wrong_stream", Kind::race, "nothing makes the default stream wait", "race_on_x"},
+    {"branches_of_a_graph", Kind::race, "in a branch of a graph", "race_on_x"},
+    {"memset_in_default_stream", Kind::race, "by cudaMemset in the default stream"},
+    {"blocking_copy_too_early", Kind::race, "source of 8 bytes at offset 0 of buffer 'x'"},
+    {"host_read_too_early", Kind::race, "the host has not waited"},
+    {"host_write_too_early", Kind::race, "with the read by cudaMemcpyAsync"},
+    {"handle_left_behind", Kind::race, "matrix A"},
+    {"plan_in_two_streams", Kind::race, "work area"},
+    {"capture_of_default_stream", Kind::capture_misuse, "legacy default stream"},
+    {"wait_in_capture", Kind::capture_misuse, "nothing in it runs"},
+    {"device_wait_in_capture", Kind::capture_misuse, "cudaDeviceSynchronize"},
+    {"allocation_in_capture", Kind::capture_misuse, "allocates"},
+    {"plan_in_capture", Kind::capture_misuse, "allocates"},
+    {"legacy_in_capture", Kind::capture_misuse, "a blocking stream"},
+    {"outside_event_in_capture", Kind::capture_misuse, "outside"},
+    {"fork_without_join", Kind::capture_misuse, "kernel produce is in a stream that was forked"},
+    {"graph_outlives_buffer", Kind::use_after_free, "cudaMemset, in a graph"},
+    {"missing_fence", Kind::race, "block (0, 0, 0)", "unfenced"},
+    {"fence_too_early", Kind::race, "block (0, 0, 0)", "unfenced"},
+    {"fence_too_narrow", Kind::race, "block (0, 0, 0)", "unfenced"},
+    {"spin_on_later_block", Kind::endless_block, "does not support a thread that spins"},
+    {"endless_loop_with_barrier", Kind::endless_block, "KASSAY_BLOCK_SECONDS"},
 };
 
 std::string source_line(const std::string& file, int number) {
@@ -111,16 +137,17 @@ std::string lines_named_in(const std::string& message) {
 class PlantedFault : public ::testing::TestWithParam<Planted> {};
 
 TEST_P(PlantedFault, IsFoundAtItsLine) {
-  const auto& [name, kind, detail] = GetParam();
+  const auto& [name, kind, detail, mark] = GetParam();
+  emulator::set_block_seconds(kind == Kind::endless_block ? 0.1 : 0);
   emulated("kassay::faults::" + name)();
   const auto finding = emulator::take_finding();
   ASSERT_TRUE(finding);
   SCOPED_TRACE(finding->message);
   EXPECT_EQ(finding->kind, kind);
   EXPECT_THAT(finding->message, HasSubstr(detail));
-  EXPECT_THAT(source_line(finding->file, finding->line), ContainsRegex("fault: " + name + "(,|$)"));
+  EXPECT_THAT(source_line(finding->file, finding->line), ContainsRegex("fault: " + mark + "(,|$)"));
   if (kind == Kind::race || finding->message.find("waits") != std::string::npos) {
-    EXPECT_THAT(lines_named_in(finding->message), HasSubstr("other: " + name));
+    EXPECT_THAT(lines_named_in(finding->message), HasSubstr("other: " + mark));
   }
 }
 

@@ -11,10 +11,15 @@
 namespace kassay::programs {
 
 using testing::DeviceArray;
+using testing::follow;
+using testing::Stream;
+using testing::zeros;
 
 namespace {
 
 __global__ void __launch_bounds__(96) bounded(Gemm /*unused*/) {}
+
+__global__ void add_to(double* x, double amount) { *x += amount; }
 
 /// Asks a CUB algorithm for its scratch size, then runs it.
 template <class Algorithm>
@@ -62,6 +67,94 @@ Values copy_columns(const Values& matrix) {
   Values columns(pinned, pinned + 6);
   cudaFreeHost(pinned);
   return columns;
+}
+
+double add_in_ordered_streams() {
+  const auto x = zeros(2);
+  cudaDeviceSynchronize();
+  const Stream blocking(cudaStreamDefault), first, second, relay;
+  const testing::Event done;
+  const testing::Pinned<double> host(1);
+  add_to<<<1, 1>>>(x, 1);
+  add_to<<<1, 1, 0, blocking>>>(x, 2);
+  add_to<<<1, 1>>>(x, 4);
+  follow(relay, nullptr);
+  follow(first, relay);
+  add_to<<<1, 1, 0, first>>>(x, 8);
+  cudaMemsetAsync(x + 1, 0, sizeof(double), second);  // Its neighbour needs no order.
+  cudaStreamSynchronize(first);
+  add_to<<<1, 1, 0, second>>>(x, 16);
+  cudaMemcpyAsync(host, x, sizeof(double), cudaMemcpyDeviceToHost, second);
+  cudaEventRecord(done, second);
+  cudaEventSynchronize(done);
+  host[0] += 32;
+  add_to<<<1, 1, 0, first>>>(host, 64);
+  cudaDeviceSynchronize();
+  return host[0];
+}
+
+Values replay_graph() {
+  const auto x = zeros(3);
+  const Stream origin, branch;
+  double amount = 1;
+  const auto work = [&] {
+    follow(branch, origin);
+    add_to<<<1, 1, 0, origin>>>(x, amount);
+    add_to<<<1, 1, 0, branch>>>(x + 1, amount);
+    follow(origin, branch);
+    cudaMemcpyAsync(x + 2, x + 1, sizeof(double), cudaMemcpyDeviceToDevice, origin);
+  };
+  Values seen;
+  const auto look = [&] {
+    cudaDeviceSynchronize();
+    seen.push_back(x.to_host()[2]);
+  };
+  const testing::Graph graph(origin, work);
+  look();
+  amount = 10;
+  cudaGraphLaunch(graph, origin);
+  cudaGraphLaunch(graph, branch);
+  look();
+  cudaGraphExecUpdateResultInfo info{};
+  cudaGraphExecUpdate(graph, testing::Captured(origin, work), &info);
+  cudaGraphLaunch(graph, nullptr);
+  look();
+  const testing::Captured shorter(origin, [&] { add_to<<<1, 1, 0, origin>>>(x, 1); });
+  seen.push_back(cudaGraphExecUpdate(graph, shorter, &info) == cudaErrorGraphExecUpdateFailure);
+  cudaGetLastError();
+  return seen;
+}
+
+Values libraries_in_graph() {
+  const DeviceArray<float> keys(4), sorted(4), product(1);
+  const Stream stream;
+  size_t bytes = 0;
+  cub::DeviceRadixSort::SortKeys(nullptr, bytes, keys.data(), sorted.data(), 4);
+  const DeviceArray<char> scratch(bytes);
+  cufftHandle plan = 0;
+  cufftPlan1d(&plan, 2, CUFFT_C2C, 1);
+  cufftSetStream(plan, stream);
+  cublasHandle_t blas = nullptr;
+  cublasCreate(&blas);
+  cublasSetStream(blas, stream);
+  float alpha = 2, beta = 0;
+  const testing::Graph graph(stream, [&] {
+    cub::DeviceRadixSort::SortKeys(scratch, bytes, keys.data(), sorted.data(), 4, 0, 32, stream);
+    auto* const pairs = reinterpret_cast<cufftComplex*>(sorted.data());
+    cufftExecC2C(plan, pairs, pairs, CUFFT_FORWARD);
+    cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 4, &alpha, sorted, 1, sorted, 4, &beta,
+                product, 1);
+  });
+  alpha = 100;
+  const float unsorted[] = {4, 1, 3, 2};
+  cudaMemcpyAsync(keys, unsorted, sizeof unsorted, cudaMemcpyHostToDevice, stream);
+  cudaGraphLaunch(graph, stream);
+  cudaStreamSynchronize(stream);
+  cublasDestroy(blas);
+  cufftDestroy(plan);
+  std::vector<float> results = sorted.to_host();
+  results.push_back(product.to_host()[0]);
+  return {results.begin(), results.end()};
 }
 
 int threads_allowed_by_launch_bounds() {

@@ -15,6 +15,14 @@ bool has_device();
 Values copy_columns(const Values& matrix);
 int threads_allowed_by_launch_bounds();
 
+/// Adds 1, 2, 4 and so on to one number, each from a stream that is ordered in another way.
+double add_in_ordered_streams();
+/// What a number is after a capture, after two launches, and after an update and one more launch;
+/// then whether an update to another shape was refused.
+Values replay_graph();
+/// Sorts, transforms and multiplies in a graph, on data that arrives after the capture.
+Values libraries_in_graph();
+
 struct FftBatch {
   std::vector<int> lengths;
   bool embed;

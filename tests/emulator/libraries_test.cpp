@@ -45,6 +45,16 @@ TEST_P(Libraries, PitchedCopy) {
             (Values{1, 2, 5, 6, 9, 0}));
 }
 
+TEST_P(Libraries, StreamsAndEventsOrderWork) { EXPECT_EQ(PROGRAM(add_in_ordered_streams)(), 127); }
+
+TEST_P(Libraries, AGraphRunsOnlyWhenLaunchedWithTheArgumentsItCaptured) {
+  EXPECT_EQ(PROGRAM(replay_graph)(), (Values{0, 2, 12, 1}));
+}
+
+TEST_P(Libraries, LibraryCallsCanBeCaptured) {
+  EXPECT_EQ(PROGRAM(libraries_in_graph)(), (Values{4, 6, -2, -2, 120}));
+}
+
 TEST_P(Libraries, KernelReportsItsLaunchBounds) {
   EXPECT_EQ(PROGRAM(threads_allowed_by_launch_bounds)(), 96);
 }

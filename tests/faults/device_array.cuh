@@ -1,4 +1,4 @@
-// Device memory for the emulator's tests.
+// Memory, streams and graphs for the emulator's tests.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -44,5 +44,62 @@ template <class T = double>
 DeviceArray<T> zeros(std::size_t size, const char* name = "array") {
   return DeviceArray<T>(std::vector<T>(size), name);
 }
+
+template <class Handle, cudaError_t (*Destroy)(Handle)>
+class Owned {
+ public:
+  Owned() = default;
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { Destroy(handle_); }
+
+  operator Handle() const { return handle_; }
+
+ protected:
+  Handle handle_ = nullptr;
+};
+
+template <class T>
+cudaError_t free_pinned(T* data) {
+  return cudaFreeHost(data);
+}
+
+template <class T>
+struct Pinned : Owned<T*, free_pinned<T>> {
+  explicit Pinned(std::size_t size) { cudaMallocHost(&this->handle_, size * sizeof(T)); }
+};
+
+struct Stream : Owned<cudaStream_t, cudaStreamDestroy> {
+  explicit Stream(unsigned flags = cudaStreamNonBlocking) {
+    cudaStreamCreateWithFlags(&handle_, flags);
+  }
+};
+
+struct Event : Owned<cudaEvent_t, cudaEventDestroy> {
+  Event() { cudaEventCreate(&handle_); }
+};
+
+/// Makes one stream wait for what is in another.
+inline void follow(cudaStream_t waiter, cudaStream_t leader) {
+  const Event event;
+  cudaEventRecord(event, leader);
+  cudaStreamWaitEvent(waiter, event);
+}
+
+struct Captured : Owned<cudaGraph_t, cudaGraphDestroy> {
+  template <class Work>
+  Captured(cudaStream_t stream, Work work) {
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    work();
+    cudaStreamEndCapture(stream, &handle_);
+  }
+};
+
+struct Graph : Owned<cudaGraphExec_t, cudaGraphExecDestroy> {
+  template <class Work>
+  Graph(cudaStream_t stream, Work work) {
+    cudaGraphInstantiate(&handle_, Captured(stream, work));
+  }
+};
 
 }  // namespace kassay::testing

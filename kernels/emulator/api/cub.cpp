@@ -11,56 +11,48 @@
 
 namespace kassay::emulator {
 
-template <class Action>
-void CubCall::attempt(Action action) {
-  if (count_ == 0) return;
-  status_ = checked_call(name_, action);
-  if (status_ != cudaSuccess) count_ = 0;
-}
-
-CubCall::CubCall(const char* name, void* scratch, std::size_t& scratch_bytes, std::size_t count,
-                 cudaStream_t stream)
-    : name_(name) {
+cudaError_t queue_cub(const char* name, void* scratch, std::size_t& scratch_bytes,
+                      std::size_t count, cudaStream_t stream,
+                      const std::function<void()>& algorithm) {
   // It grows with the count, as CUB's does, so that space sized for a smaller problem is refused.
   const std::size_t needed = count + 1;
   if (scratch == nullptr) {
     scratch_bytes = needed;
-    return;
+    return cudaSuccess;
   }
-  status_ = checked_call(name, [&] {
-    if (scratch_bytes < needed) return cudaErrorInvalidValue;
-    submit_to(stream);
-    const Operand space("scratch space", scratch, scratch_bytes);
+  const auto run = [=, bytes = scratch_bytes] {
+    const Operand space("scratch space", scratch, bytes);
+    space.touch(0, needed, Use::write);
     std::memset(scratch, 0xFF, needed);
     std::memset(space.initialised(), 0, needed);
+    algorithm();
     count_library_call(name);
-    count_ = count;
+  };
+  return checked_call(name, [&] {
+    if (scratch_bytes < needed) return cudaErrorInvalidValue;
+    submit(stream, name, run, count);
     return cudaSuccess;
   });
 }
 
-void CubCall::require_apart(const void* input, const void* output, std::size_t element_size) {
-  attempt([&] {
-    const auto a = reinterpret_cast<std::uintptr_t>(input);
-    const auto b = reinterpret_cast<std::uintptr_t>(output);
-    if (std::max(a, b) - std::min(a, b) < count_ * element_size) {
-      throw Fault{Kind::invalid_call, "an input and its output overlap"};
-    }
-  });
+void require_apart(const void* input, const void* output, std::size_t bytes) {
+  const auto a = reinterpret_cast<std::uintptr_t>(input);
+  const auto b = reinterpret_cast<std::uintptr_t>(output);
+  if (std::max(a, b) - std::min(a, b) < bytes) {
+    throw Fault{Kind::invalid_call, "an input and its output overlap"};
+  }
 }
 
-void CubCall::download(void* host, const void* device, std::size_t bytes) {
-  attempt([&] {
-    Operand("input", device, bytes).require_initialised(0, bytes);
-    std::memcpy(host, device, bytes);
-  });
+void download_bytes(void* host, const void* device, std::size_t bytes) {
+  if (bytes == 0) return;
+  Operand("input", device, bytes).read(0, bytes);
+  std::memcpy(host, device, bytes);
 }
 
-void CubCall::upload(void* device, const void* host, std::size_t bytes) {
-  attempt([&] {
-    Operand("output", device, bytes).mark_initialised(0, bytes);
-    std::memcpy(device, host, bytes);
-  });
+void upload_bytes(void* device, const void* host, std::size_t bytes) {
+  if (bytes == 0) return;
+  Operand("output", device, bytes).write(0, bytes);
+  std::memcpy(device, host, bytes);
 }
 
 std::vector<std::size_t> radix_order(std::vector<std::uint64_t> keys, int begin_bit, int end_bit) {

@@ -20,8 +20,6 @@ using namespace kassay::emulator;
 
 namespace {
 
-constexpr size_t element_size = sizeof(cufftDoubleComplex);
-
 /// Where the elements of a batch of transforms lie.
 class Layout {
  public:
@@ -36,10 +34,25 @@ class Layout {
     axes_[0] = {static_cast<size_t>(batch), embed != nullptr ? distance : step};
   }
 
-  size_t bytes() const {
+  /// The elements from the first to the last.
+  size_t reach() const {
     size_t last = 0;
     for (const Axis& axis : axes_) last += (axis.length - 1) * axis.step;
-    return (last + 1) * element_size;
+    return last + 1;
+  }
+
+  size_t count() const {
+    size_t product = 1;
+    for (const Axis& axis : axes_) product *= axis.length;
+    return product;
+  }
+
+  /// Checks the extent, then applies an Operand's member function to the elements.
+  template <class T>
+  void check(const char* role, const T* data, void (Operand::*action)(size_t, size_t) const) const {
+    const Operand operand(role, data, reach() * sizeof(T));
+    if (reach() == count()) return (operand.*action)(0, count() * sizeof(T));
+    for_each([&](size_t i) { (operand.*action)(i * sizeof(T), sizeof(T)); });
   }
 
   /// Calls `action` with each element's position, in the order of a dense batch.
@@ -63,26 +76,30 @@ struct DestroyPlan {
 };
 
 /// It gathers into a dense array, so that one FFTW plan for each direction serves any operands.
+/// That array is of doubles, whatever the plan's type.
 struct Plan {
+  cufftType type;
   std::vector<int> lengths;
   int batch;
   Layout in, out;
   cudaStream_t stream = nullptr;
   std::vector<cufftDoubleComplex> dense;
   std::unique_ptr<fftw_plan_s, DestroyPlan> forward, inverse;
+  /// Stands for what two streams cannot share.
+  Buffer work_area{Space::global, "the plan's work area", nullptr, 16, true};
 
-  void execute(const cufftDoubleComplex* source, cufftDoubleComplex* target, int direction) {
-    const Operand input("input", source, in.bytes()), output("output", target, out.bytes());
+  template <class T>
+  void execute(const T* source, T* target, int direction) {
+    in.check("input", source, &Operand::read);
+    out.check("output", target, &Operand::write);
+    touch(work_area, 0, work_area.size, Use::write, "use");
     dense.clear();
-    in.for_each([&](size_t i) {
-      input.require_initialised(i * element_size, element_size);
-      dense.push_back(source[i]);
-    });
+    in.for_each([&](size_t i) { dense.push_back({source[i].x, source[i].y}); });
     transform(direction == CUFFT_FORWARD ? forward : inverse, direction);
     auto next = dense.begin();
     out.for_each([&](size_t i) {
-      output.mark_initialised(i * element_size, element_size);
-      target[i] = *next++;
+      target[i].x = next->x;
+      target[i].y = next++->y;
     });
   }
 
@@ -107,12 +124,29 @@ bool is_valid(const std::vector<int>& lengths, const int* embed, int stride, int
          std::equal(lengths.begin() + 1, lengths.end(), embed + 1, std::less_equal());
 }
 
+template <class T>
+cufftResult execute(const char* name, cufftType type, cufftHandle handle, const T* in, T* out,
+                    int direction) {
+  const Plan* const plan = Plans::find(handle);
+  if (plan == nullptr || plan->type != type) return CUFFT_INVALID_PLAN;
+  if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE) return CUFFT_INVALID_VALUE;
+  const auto run = [=] {
+    Plan* const live = Plans::find(handle);
+    if (live == nullptr) throw Fault{Kind::use_after_free, "the plan was destroyed"};
+    live->execute(in, out, direction);
+    count_library_call(name);
+  };
+  const cudaError_t error =
+      checked_call(name, [&] { submit(plan->stream, name, run, plan->in.count()); });
+  return error == cudaSuccess ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+}
+
 }  // namespace
 
 cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist,
                           int* onembed, int ostride, int odist, cufftType type, int batch) {
-  if (sticky_error() != cudaSuccess) return CUFFT_INTERNAL_ERROR;
-  if (type != CUFFT_Z2Z) return CUFFT_NOT_SUPPORTED;
+  if (checked_call(__func__, require_no_strict_capture) != cudaSuccess) return CUFFT_INTERNAL_ERROR;
+  if (type != CUFFT_Z2Z && type != CUFFT_C2C) return CUFFT_NOT_SUPPORTED;
   if (plan == nullptr || n == nullptr) return CUFFT_INVALID_VALUE;
   if (rank < 1 || rank > 3 || batch < 1) return CUFFT_INVALID_SIZE;
   const std::vector<int> lengths(n, n + rank);
@@ -123,7 +157,7 @@ cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int
       !is_valid(lengths, onembed, ostride, odist, batch)) {
     return CUFFT_INVALID_VALUE;
   }
-  *plan = Plans::create({lengths, batch, Layout(lengths, inembed, istride, idist, batch),
+  *plan = Plans::create({type, lengths, batch, Layout(lengths, inembed, istride, idist, batch),
                          Layout(lengths, onembed, ostride, odist, batch)});
   return CUFFT_SUCCESS;
 }
@@ -151,18 +185,16 @@ cufftResult cufftSetStream(cufftHandle handle, cudaStream_t stream) {
 
 cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex* in, cufftDoubleComplex* out,
                          int direction) {
-  Plan* const plan = Plans::find(handle);
-  if (plan == nullptr) return CUFFT_INVALID_PLAN;
-  if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE) return CUFFT_INVALID_VALUE;
-  const cudaError_t error = checked_call(__func__, [&] {
-    submit_to(plan->stream);
-    plan->execute(in, out, direction);
-    count_library_call("cufftExecZ2Z");
-  });
-  return error == cudaSuccess ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+  return execute(__func__, CUFFT_Z2Z, handle, in, out, direction);
+}
+
+cufftResult cufftExecC2C(cufftHandle handle, cufftComplex* in, cufftComplex* out, int direction) {
+  return execute(__func__, CUFFT_C2C, handle, in, out, direction);
 }
 
 cufftResult cufftDestroy(cufftHandle handle) {
+  releasing_call(__func__, require_no_strict_capture);
+  finish_all();
   return Plans::destroy(handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 

@@ -25,12 +25,19 @@ ErrorText text_of(cudaError_t error) {
     ERROR_TEXT(cudaErrorNoDevice, "no device");
     ERROR_TEXT(cudaErrorInvalidDevice, "invalid device number");
     ERROR_TEXT(cudaErrorInvalidResourceHandle, "invalid handle");
+    ERROR_TEXT(cudaErrorIllegalState, "the call cannot be made in this state");
     ERROR_TEXT(cudaErrorNotReady, "not ready");
     ERROR_TEXT(cudaErrorIllegalAddress, "illegal memory access");
     ERROR_TEXT(cudaErrorLaunchOutOfResources, "too many resources for a launch");
     ERROR_TEXT(cudaErrorAssert, "an assertion failed on the device");
     ERROR_TEXT(cudaErrorMisalignedAddress, "misaligned address");
     ERROR_TEXT(cudaErrorLaunchFailure, "the launch failed");
+    ERROR_TEXT(cudaErrorLaunchTimeout, "the launch timed out");
+    ERROR_TEXT(cudaErrorNotSupported, "operation not supported");
+    ERROR_TEXT(cudaErrorStreamCaptureUnsupported, "not permitted while a stream is captured");
+    ERROR_TEXT(cudaErrorStreamCaptureInvalidated, "an error spoiled the capture");
+    ERROR_TEXT(cudaErrorGraphExecUpdateFailure, "the graph cannot be updated");
+    ERROR_TEXT(cudaErrorUnknown, "unknown error");
   }
   return {"unrecognized error code", "unrecognized error code"};
 }

@@ -1,11 +1,14 @@
 // Launches, and the limits that they must keep.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "kernels/emulator/api/call.hpp"
+#include "kernels/emulator/api/probe.hpp"
 #include "kernels/emulator/api/streams.hpp"
 #include "kernels/emulator/runtime/access.hpp"
 #include "kernels/emulator/runtime/functions.hpp"
@@ -23,6 +26,9 @@ struct Configuration {
 
 /// A stack, since working out a kernel's arguments may launch another.
 constinit std::vector<Configuration> configurations;
+
+constinit long long device_cycles = 0;
+constinit std::int64_t tallest_grid = 0;
 
 /// Where the kernel that is being queried leaves its answer.
 const Kernel** query = nullptr;
@@ -85,11 +91,24 @@ Configuration take_configuration(const Kernel& kernel) {
   return configuration;
 }
 
+struct alignas(64) Chunk {
+  std::byte bytes[64];
+};
+
+/// Byte by byte, as CUDA copies them.
+std::vector<Chunk> copy_arguments(const Body& body) {
+  std::vector<Chunk> copy(body.closure_size / sizeof(Chunk) + 1);
+  std::memcpy(copy.data(), body.closure, body.closure_size);
+  return copy;
+}
+
 }  // namespace
 
 void set_thread_limit(std::function<ThreadLimit(std::string_view)> limit) {
   outside_limit() = std::move(limit);
 }
+
+std::int64_t take_tallest_grid() { return std::exchange(tallest_grid, 0); }
 
 void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
   configurations.push_back({grid, block, shared_bytes, stream});
@@ -102,15 +121,22 @@ bool answer_query(const Kernel& kernel) {
 
 void launch(const Kernel& kernel, const Body& body) try {
   if (running.on_device()) {
-    stop_launch({Kind::illegal_launch, "launches from device code are not supported"});
+    stop_launch({Kind::unsupported, "the emulator does not support launches from device code"});
   }
-  const auto [grid, block, shared_bytes, stream] = take_configuration(kernel);
+  const Configuration configuration = take_configuration(kernel);
   if (sticky_error() != cudaSuccess) return;
-  submit_to(stream);
+  tallest_grid = std::max<std::int64_t>({tallest_grid, configuration.grid.y, configuration.grid.z});
   const bool opted_in = dynamic_shared_limit(kernel) != default_shared_limit;
-  prepare_shared_memory(shared_bytes, opted_in ? opt_in_shared_limit : default_shared_limit);
-  run_grid(kernel, body, grid, block);
-  count_launch({volume(grid), volume(block), shared_bytes, signature_of(kernel)});
+  auto run = [=, &kernel, arguments = copy_arguments(body)] {
+    prepare_shared_memory(configuration.shared_bytes,
+                          opted_in ? opt_in_shared_limit : default_shared_limit);
+    const Body copy{body.run, arguments.data(), body.closure_size};
+    if (is_probing()) return probe_grid(kernel, copy, configuration.grid, configuration.block);
+    run_grid(kernel, copy, configuration.grid, configuration.block);
+    count_launch({volume(configuration.grid), volume(configuration.block),
+                  configuration.shared_bytes, signature_of(kernel)});
+  };
+  submit(configuration.stream, {{kernel.name, true}, std::move(run)});
 } catch (const Fault& fault) {
   Trace trace = current_trace();
   if (!trace.empty()) trace.erase(trace.begin());  // The kernel's first line is not at fault.
@@ -135,14 +161,39 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   });
 }
 
-cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute /*attribute*/, int value) {
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return checked_call(__func__, [&] {
     const Kernel* const kernel = identify(function);
     if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
     if (value < 0 || std::cmp_greater(value, opt_in_shared_limit)) return cudaErrorInvalidValue;
     dynamic_shared_limit(*kernel) = value;
     return cudaSuccess;
   });
 }
+
+/// It knows nothing of registers or static shared memory, so a device may hold fewer.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
+                                                          int threads, size_t shared_bytes) {
+  return checked_call(__func__, [&] {
+    const Kernel* const kernel = identify(function);
+    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
+    if (threads < 1) return cudaErrorInvalidValue;
+    cudaDeviceProp device{};
+    cudaGetDeviceProperties(&device, 0);
+    const int warps = (threads + lanes_per_warp - 1) / lanes_per_warp;
+    const int by_memory =
+        device.sharedMemPerMultiprocessor / (shared_bytes + device.reservedSharedMemPerBlock);
+    *blocks = threads > thread_limit(*kernel).threads
+                  ? 0
+                  : std::min({device.maxThreadsPerMultiProcessor / lanes_per_warp / warps,
+                              device.maxBlocksPerMultiProcessor, by_memory});
+    return cudaSuccess;
+  });
+}
+
+long long clock64() { return device_cycles += 1 << 20; }
+
+void __nanosleep(unsigned nanoseconds) { device_cycles += 2LL * nanoseconds; }
 
 }  // namespace kassay_emulated

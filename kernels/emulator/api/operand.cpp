@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "kernels/emulator/runtime/work.hpp"
+
 namespace kassay::emulator {
 
 Operand::Operand(std::string_view role, const void* data, std::size_t bytes)
@@ -15,7 +17,12 @@ Operand::Operand(std::string_view role, const void* data, std::size_t bytes)
   if (!buffer_->holds(start_, bytes)) throw buffer_->range_fault(role, start_, bytes);
 }
 
-void Operand::require_initialised(std::size_t offset, std::size_t bytes) const {
+void Operand::touch(std::size_t offset, std::size_t bytes, Use use) const {
+  emulator::touch(*buffer_, start_ + offset, bytes, use, role_);
+}
+
+void Operand::read(std::size_t offset, std::size_t bytes) const {
+  touch(offset, bytes, Use::read);
   if (const void* first = std::memchr(initialised() + offset, 0, bytes)) {
     const auto byte = static_cast<const std::uint8_t*>(first) - buffer_->initialised.data();
     throw Fault{Kind::uninitialised_read,
@@ -24,7 +31,8 @@ void Operand::require_initialised(std::size_t offset, std::size_t bytes) const {
   }
 }
 
-void Operand::mark_initialised(std::size_t offset, std::size_t bytes) const {
+void Operand::write(std::size_t offset, std::size_t bytes) const {
+  touch(offset, bytes, Use::write);
   std::memset(initialised() + offset, 1, bytes);
 }
 

@@ -15,8 +15,12 @@ class Operand {
   /// Requires that one live buffer holds the whole range. `role` is such as "source".
   Operand(std::string_view role, const void* data, std::size_t bytes);
 
-  void require_initialised(std::size_t offset, std::size_t bytes) const;
-  void mark_initialised(std::size_t offset, std::size_t bytes) const;
+  /// Requires that the part is initialised, and that no concurrent work writes it.
+  void read(std::size_t offset, std::size_t bytes) const;
+  /// Requires that no concurrent work uses the part, which is then initialised.
+  void write(std::size_t offset, std::size_t bytes) const;
+  /// The check against concurrent work alone.
+  void touch(std::size_t offset, std::size_t bytes, Use use) const;
   std::uint8_t* initialised() const { return buffer_->initialised.data() + start_; }
 
  private:

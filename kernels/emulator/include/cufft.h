@@ -1,4 +1,4 @@
-// The supported part of cuFFT: double-precision complex transforms.
+// The supported part of cuFFT: complex transforms.
 #pragma once
 
 #include "cuComplex.h"
@@ -21,11 +21,12 @@ enum cufftResult_t {
   CUFFT_INVALID_SIZE = 8,
   CUFFT_NOT_SUPPORTED = 16,
 };
-enum cufftType_t { CUFFT_Z2Z = 0x69 };
+enum cufftType_t { CUFFT_C2C = 0x29, CUFFT_Z2Z = 0x69 };
 
 using cufftResult = cufftResult_t;
 using cufftType = cufftType_t;
 using cufftHandle = int;
+using cufftComplex = cuFloatComplex;
 using cufftDoubleComplex = cuDoubleComplex;
 
 cufftResult cufftPlan1d(cufftHandle* plan, int nx, cufftType type, int batch);
@@ -36,6 +37,7 @@ cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* in, cufftDoubleComplex* out,
                          int direction);
+cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* in, cufftComplex* out, int direction);
 cufftResult cufftDestroy(cufftHandle plan);
 
 }  // namespace kassay_emulated

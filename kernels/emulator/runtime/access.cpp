@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <string_view>
+#include <bit>
+#include <cstring>
 #include <vector>
 
+#include "kernels/emulator/runtime/handover.hpp"
 #include "kernels/emulator/runtime/variables.hpp"
+#include "kernels/emulator/runtime/work.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -19,15 +22,12 @@ struct SharedMemory {
 
 constinit SharedMemory shared;
 
-std::string_view to_string(Use use) {
-  return use == Use::read ? "read" : use == Use::write ? "write" : "atomic update";
-}
-
 /// Each block finds shared memory uninitialised.
 Buffer* enter_block(Buffer& variable) {
   if (variable.last_block != running.order.block) {
     variable.last_block = running.order.block;
     std::ranges::fill(variable.initialised, 0);
+    std::memset(reinterpret_cast<void*>(variable.start), 0xFF, variable.size);
   }
   return &variable;
 }
@@ -50,13 +50,15 @@ bool is_built_in(const void* address) {
 
 [[gnu::noinline]] Buffer* resolve_slowly(const void* address, std::size_t size, Use use) {
   Buffer* const variable = find_variable(address);
+  const bool only_reads = use == Use::read || use == Use::poll;
   if (variable == nullptr) {
-    if (use == Use::read && (is_built_in(address) || is_read_only(address))) return nullptr;
+    if (only_reads && (is_built_in(address) || is_read_only(address))) return nullptr;
+    running.stray = reinterpret_cast<std::uintptr_t>(address);
     stop_launch({Kind::host_pointer,
                  fmt::format("{} of {} bytes at {}, which is not in or near device memory",
                              to_string(use), size, address)});
   }
-  if (variable->space == Space::constant && use != Use::read) {
+  if (variable->space == Space::constant && !only_reads) {
     stop_launch({Kind::invalid_call,
                  variable->describe(to_string(use), variable->offset_of(address), size) +
                      ", which is __constant__"});
@@ -88,20 +90,64 @@ void report_host_access(const Buffer& buffer, const void* address, std::size_t s
          "host code", current_trace());
 }
 
+void check_host_access(const void* address, std::size_t size, Use use) {
+  Buffer* const buffer = find_host_allocation(address);
+  if (buffer == nullptr || sticky_error() != cudaSuccess) return;
+  const std::size_t offset = buffer->offset_of(address);
+  if (!buffer->holds(offset, size)) {
+    report(buffer->range_fault(to_string(use), offset, size), "host code", current_trace());
+  } else if (take_host_view()) {
+    const Order& order = running.order;
+    const Access access(order.now, 0, use, nullptr);
+    if (const Access* rival = buffer->history.record(offset, size, access, order, order.settled)) {
+      report({Kind::race, buffer->describe(to_string(use), offset, size), describe_rival(*rival)},
+             "host code", current_trace());
+    }
+  }
+}
+
 void stop_at_range(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
   stop_launch(buffer.range_fault(to_string(use), offset, size));
 }
 
-void stop_at_uninitialised(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
-  stop_launch({Kind::uninitialised_read, buffer.describe(to_string(use), offset, size)});
+void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
+  const std::uint8_t* const flags = buffer.initialised.data() + offset;
+  // Padding follows a member, and ends at the next multiple of an alignment that exceeds it.
+  for (std::size_t end = 0, start = 0; end < size;) {
+    start = std::find(flags + end, flags + size, 0) - flags;
+    end = std::find(flags + start, flags + size, 1) - flags;
+    const std::size_t alignment = std::bit_ceil(end - start + 1);
+    if (start == size) return;
+    if (start == 0 || alignment > 8 || end % alignment != 0 || use != Use::read) {
+      stop_launch({Kind::uninitialised_read, buffer.describe(to_string(use), offset, size)});
+    }
+  }
+}
+
+void check_volatile_access(const void* address, std::size_t size, Use use, const void* site) {
+  // This is how the host and a running kernel signal to each other.
+  const Buffer* const shared_with_host = find_host_allocation(address);
+  if (shared_with_host != nullptr &&
+      shared_with_host->holds(shared_with_host->offset_of(address), size)) {
+    return;
+  }
+  const bool may_be_flag = launch_has_fenced && running.on_device();
+  if (use == Use::read) {
+    if (may_be_flag) see_flag(address);
+    return check_access(address, size, Use::poll, site);
+  }
+  Buffer* const buffer = may_be_flag && follows_fence() ? find_buffer(address) : nullptr;
+  if (buffer == nullptr || !buffer->holds(buffer->offset_of(address), size)) {
+    return check_access(address, size, Use::write, site);
+  }
+  std::fill_n(buffer->initialised.data() + buffer->offset_of(address), size, 1);
+  check_access(address, size, Use::atomic, site);
+  raise_flag(address);
 }
 
 void stop_at_race(const Buffer& buffer, std::size_t offset, std::size_t size, Use use,
                   const Access& rival) {
-  stop_launch({Kind::race, buffer.describe(to_string(use), offset, size)},
-              fmt::format("\n  is not ordered with the {} by {}{}", to_string(rival.use()),
-                          describe_thread(rival.epoch(), rival.thread()),
-                          describe(trace_of(rival.site()))));
+  stop_launch({Kind::race, buffer.describe(to_string(use), offset, size), describe_rival(rival)});
 }
 
 }  // namespace kassay::emulator

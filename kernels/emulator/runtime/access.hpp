@@ -15,13 +15,16 @@ namespace kassay::emulator {
 /// Sets the size of dynamic shared memory for the next launch, and the limit on all of it.
 void prepare_shared_memory(std::size_t dynamic_bytes, std::size_t limit);
 
+void check_volatile_access(const void* address, std::size_t size, Use use, const void* site);
+
 // The rare paths of check_access.
 void report_host_access(const Buffer& buffer, const void* address, std::size_t size, Use use);
+/// Returns if all that is uninitialised could be a struct's padding.
+void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::size_t size, Use use);
+void check_host_access(const void* address, std::size_t size, Use use);
 Buffer* resolve_outside_heap(const void* address, std::size_t size, Use use);
 [[noreturn]] void stop_at_range(const Buffer& buffer, std::size_t offset, std::size_t size,
                                 Use use);
-[[noreturn]] void stop_at_uninitialised(const Buffer& buffer, std::size_t offset, std::size_t size,
-                                        Use use);
 [[noreturn]] void stop_at_race(const Buffer& buffer, std::size_t offset, std::size_t size, Use use,
                                const Access& rival);
 
@@ -38,8 +41,8 @@ inline bool all_set(const std::uint8_t* flags, std::size_t count) {
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   Buffer* buffer = heap.find(address);
   if (!running.on_device()) {
-    if (buffer != nullptr) report_host_access(*buffer, address, size, use);
-    return;
+    return buffer != nullptr ? report_host_access(*buffer, address, size, use)
+                             : check_host_access(address, size, use);
   }
   if (buffer == nullptr) {
     const auto arguments = reinterpret_cast<std::uintptr_t>(running.body.closure);
@@ -52,7 +55,7 @@ inline bool all_set(const std::uint8_t* flags, std::size_t count) {
   if (!buffer->holds(offset, size)) stop_at_range(*buffer, offset, size, use);
 
   const Order& order = running.order;
-  const Epoch horizon = buffer->space == Space::shared ? order.block : order.launch;
+  const Epoch horizon = buffer->space == Space::shared ? order.block : order.settled;
   const Access access(order.now, order.thread, use, site);
   if (const Access* rival = buffer->history.record(offset, size, access, order, horizon)) {
     stop_at_race(*buffer, offset, size, use, *rival);
@@ -62,7 +65,7 @@ inline bool all_set(const std::uint8_t* flags, std::size_t count) {
   if (use == Use::write) {
     std::memset(initialised, 1, size);
   } else if (!all_set(initialised, size)) {
-    stop_at_uninitialised(*buffer, offset, size, use);
+    check_partly_initialised(*buffer, offset, size, use);
   }
 }
 

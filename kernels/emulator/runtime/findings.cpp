@@ -9,6 +9,7 @@ namespace kassay::emulator {
 namespace {
 
 constinit std::optional<Finding> first_finding;
+constinit std::size_t findings = 0;
 
 struct KindInfo {
   std::string_view name;
@@ -39,6 +40,12 @@ KindInfo info(Kind kind) {
       return {"invalid call", cudaErrorInvalidValue};
     case Kind::failed_assertion:
       return {"failed assertion", cudaErrorAssert};
+    case Kind::capture_misuse:
+      return {"capture misuse", cudaErrorStreamCaptureInvalidated};
+    case Kind::endless_block:
+      return {"endless block", cudaErrorLaunchTimeout};
+    case Kind::unsupported:
+      return {"unsupported use", cudaErrorNotSupported};
   }
   return {"unknown finding", cudaErrorLaunchFailure};
 }
@@ -47,15 +54,17 @@ KindInfo info(Kind kind) {
 
 std::string_view to_string(Kind kind) { return info(kind).name; }
 
-void report(const Fault& fault, const std::string& where, const Trace& trace,
-            const std::string& other_side) {
+void report(const Fault& fault, const std::string& where, const Trace& trace) {
   if (first_finding) return;
+  ++findings;
   Frame frame = most_useful(trace);
   first_finding = Finding{fault.kind,
                           fmt::format("{} in {}:\n  {}{}{}", to_string(fault.kind), where,
-                                      fault.what, describe(trace), other_side),
+                                      fault.what, describe(trace), fault.other_side),
                           std::move(frame.file), frame.line};
 }
+
+std::size_t count_findings() { return findings; }
 
 cudaError_t sticky_error() { return first_finding ? info(first_finding->kind).error : cudaSuccess; }
 

@@ -1,6 +1,7 @@
 // The device's error state: its first finding, and the last error that a call returned.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "kernels/emulator/emulator.hpp"
@@ -13,12 +14,14 @@ namespace kassay::emulator {
 struct Fault {
   Kind kind;
   std::string what;
+  std::string other_side = {};  ///< Follows the trace.
 };
 
-/// Keeps the finding unless there is one already. `where` is a kernel and thread, or a call;
-/// `other_side` follows the trace.
-void report(const Fault& fault, const std::string& where, const Trace& trace,
-            const std::string& other_side = "");
+/// Keeps the finding unless there is one already. `where` is a kernel and thread, or a call.
+void report(const Fault& fault, const std::string& where, const Trace& trace);
+
+/// How many there have ever been.
+std::size_t count_findings();
 
 /// What every call returns while a finding waits to be taken.
 cudaError_t sticky_error();

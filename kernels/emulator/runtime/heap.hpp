@@ -23,6 +23,8 @@ class Heap {
     return offset < used_ ? owners_[offset / smallest_slot] : nullptr;
   }
 
+  std::uintptr_t start() const { return start_; }
+
   /// A share of the host's memory that leaves room for the access history.
   static std::size_t capacity();
   std::size_t available() const { return capacity() - allocated_; }

@@ -7,6 +7,14 @@
 
 namespace kassay::emulator {
 
+void History::backdate(std::size_t offset, std::size_t size, const Access& access) {
+  for (Cell& cell : cells_of(offset, size)) {
+    Access& older = cell.others[cell.others[1].epoch() < cell.others[0].epoch()];
+    Access& slot = access.use() == Use::write ? cell.write : older;
+    if (slot.epoch() < access.epoch()) slot = access;
+  }
+}
+
 void History::refine(std::size_t multiple) {
   const int shift = std::min(shift_, std::countr_zero(multiple));
   const std::size_t count = (bytes_ >> shift) + 1;

@@ -10,6 +10,7 @@
 
 #include "kernels/emulator/include/emulated/atomics.hpp"
 #include "kernels/emulator/runtime/access.hpp"
+#include "kernels/emulator/runtime/handover.hpp"
 
 #define CALLER __builtin_return_address(0)
 
@@ -70,6 +71,10 @@ struct AlignmentCheck {
 
 std::uint64_t begin_atomic(const void* address, std::size_t size) {
   if (reinterpret_cast<std::uintptr_t>(address) % size != 0) fail_alignment(address, size);
+  if (launch_has_fenced && running.on_device()) {
+    raise_flag(address);
+    see_flag(address);
+  }
   check_access(address, size, Use::atomic, CALLER);
   if (size == 8) return *static_cast<const std::uint64_t*>(address);
   if (size == 4) return *static_cast<const std::uint32_t*>(address);
@@ -84,9 +89,15 @@ void end_atomic(void* address, std::size_t size, std::uint64_t bits) {
 
 extern "C" {
 
-#define ACCESS_HOOKS(size)                                                                       \
-  void kassay_tsan_read##size(void* address) { check_access(address, size, Use::read, CALLER); } \
-  void kassay_tsan_write##size(void* address) { check_access(address, size, Use::write, CALLER); }
+#define ACCESS_HOOKS(size)                                                                         \
+  void kassay_tsan_read##size(void* address) { check_access(address, size, Use::read, CALLER); }   \
+  void kassay_tsan_write##size(void* address) { check_access(address, size, Use::write, CALLER); } \
+  void kassay_tsan_volatile_read##size(void* address) {                                            \
+    check_volatile_access(address, size, Use::read, CALLER);                                       \
+  }                                                                                                \
+  void kassay_tsan_volatile_write##size(void* address) {                                           \
+    check_volatile_access(address, size, Use::write, CALLER);                                      \
+  }
 
 ACCESS_HOOKS(1)
 ACCESS_HOOKS(2)

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <stdexcept>
 #include <vector>
 
 #include "kernels/emulator/runtime/fiber.hpp"
+#include "kernels/emulator/runtime/handover.hpp"
 #include "kernels/emulator/runtime/warp.hpp"
+#include "kernels/emulator/runtime/watchdog.hpp"
 
 namespace kassay::emulator {
 
@@ -31,6 +34,7 @@ struct Grid {
   const Kernel* kernel = nullptr;
   int block_size = 0;
   bool stopped = false;
+  std::size_t first_block = 0;
   std::vector<Epoch> block_starts;
 
   // The block that is running.
@@ -79,6 +83,7 @@ void run_new_threads() {
 }
 
 void wait_at(const void* site) {
+  if (watchdog.is_overdue()) stop_endless_block();
   Thread& thread = threads[running.order.thread];
   thread.fiber = grid.fiber;
   thread.site = site;
@@ -112,9 +117,9 @@ void report_deadlock(int first_thread) {
   const int missing = std::countr_zero(absent);
   report({Kind::barrier_misuse,
           fmt::format("mask {:#010x} names lane {}, which never makes this call with this mask",
-                      request.mask, missing)},
-         describe_in_kernel(first_thread + lane), trace_of(threads[first_thread + lane].site),
-         describe_waiting(first_thread + missing));
+                      request.mask, missing),
+          describe_waiting(first_thread + missing)},
+         describe_in_kernel(first_thread + lane), trace_of(threads[first_thread + lane].site));
   grid.stopped = true;
 }
 
@@ -137,6 +142,7 @@ void run_block() {
   Order& order = running.order;
   order.block = order.barrier = ++order.now;
   grid.block_starts.push_back(order.block);
+  watchdog.restart();
   grid.started = 0;
   grid.barrier = {};
   for_each_warp([](int first) {
@@ -160,7 +166,17 @@ void run_block() {
   }
 }
 
+void require_device() {
+  if (running.on_device()) return;
+  throw std::logic_error(
+      "host code called a device function. The emulator defines __CUDA_ARCH__ for the whole of a "
+      ".cu "
+      "file, and does not support host code that needs the other branch" +
+      describe(current_trace()));
+}
+
 std::uint64_t meet_warp(const Warp::Request& request, const void* site) {
+  require_device();
   const int thread = running.order.thread;
   if ((request.mask & bit_of(thread)) == 0) {
     stop_launch({Kind::barrier_misuse, fmt::format("mask {:#010x} leaves out the calling lane, {}",
@@ -175,7 +191,11 @@ std::uint64_t meet_warp(const Warp::Request& request, const void* site) {
 
 }  // namespace
 
-void run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 block_shape) {
+bool run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 block_shape,
+              BlockRange range) {
+  start_watchdog();
+  forget_fences();
+  grid.first_block = range.first;
   grid.kernel = &kernel;
   grid.block_size = block_shape.x * block_shape.y * block_shape.z;
   grid.stopped = false;
@@ -184,39 +204,45 @@ void run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 bloc
   writable_position.grid_shape = grid_shape;
   writable_position.block_shape = block_shape;
   running.body = body;
-  running.order.launch = ++running.order.now;
   const std::size_t blocks = std::size_t{grid_shape.x} * grid_shape.y * grid_shape.z;
-  for (std::size_t block = 0; block < blocks && !grid.stopped; ++block) {
-    writable_position.block = unflatten(block, grid_shape);
+  for (std::size_t i = 0; i < std::min(blocks, range.count) && !grid.stopped; ++i) {
+    writable_position.block = unflatten(range.first + i, grid_shape);
     run_block();
   }
   running.stack_bottom = 0;
+  return !grid.stopped;
 }
 
-void stop_launch(const Fault& fault, const std::string& other_side) {
-  report(fault, describe_in_kernel(running.order.thread), current_trace(), other_side);
+void stop_launch(const Fault& fault) {
+  watchdog.suspend();  // Finding the lines takes time.
+  if (!running.is_silent) report(fault, describe_in_kernel(running.order.thread), current_trace());
   grid.stopped = true;
   grid.fiber->suspend();
   std::abort();  // Nothing resumes a thread of a stopped launch.
 }
 
+Epoch start_of_block(Epoch epoch) {
+  return *(std::ranges::upper_bound(grid.block_starts, epoch) - 1);
+}
+
 std::string describe_thread(Epoch epoch, int thread) {
   const auto later = std::ranges::upper_bound(grid.block_starts, epoch);
-  const uint3 block =
-      unflatten(later - grid.block_starts.begin() - 1, writable_position.grid_shape);
+  const uint3 block = unflatten(grid.first_block + (later - grid.block_starts.begin()) - 1,
+                                writable_position.grid_shape);
   const uint3 index = threads[thread].index;
   return fmt::format("block ({}, {}, {}), thread ({}, {}, {})", block.x, block.y, block.z, index.x,
                      index.y, index.z);
 }
 
 int synchronise_block(int line, bool vote) {
+  require_device();
   Barrier& barrier = grid.barrier;
   if (barrier.arrived++ == 0) {
     barrier.line = line;
     barrier.first_thread = running.order.thread;
   } else if (line != barrier.line) {
-    stop_launch({Kind::barrier_misuse, "reaches this __syncthreads"},
-                describe_waiting(barrier.first_thread));
+    stop_launch({Kind::barrier_misuse, "reaches this __syncthreads",
+                 describe_waiting(barrier.first_thread)});
   }
   barrier.votes += vote;
   wait_at(__builtin_return_address(0));
@@ -229,6 +255,11 @@ void synchronise_warp(unsigned mask) {
 
 unsigned vote_in_warp(unsigned mask, bool vote) {
   return meet_warp({WarpOperation::vote, mask, vote}, __builtin_return_address(0));
+}
+
+unsigned converge_in_warp(int line) {
+  return meet_warp({WarpOperation::converge, ~0U, static_cast<unsigned>(line)},
+                   __builtin_return_address(0));
 }
 
 unsigned match_in_warp(unsigned mask, std::uint64_t bits) {

@@ -1,6 +1,7 @@
 #include "kernels/emulator/runtime/trace.hpp"
 
 #include <backtrace.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -23,9 +24,19 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-int add_frame(void* data, std::uintptr_t /*address*/, const char* file, int line,
+/// Where the program or shared library starts that holds this code.
+const void* object_of(const void* code) {
+  Dl_info object = {};
+  dladdr(code, &object);
+  return object.dli_fbase;
+}
+
+int add_frame(void* data, std::uintptr_t address, const char* file, int line,
               const char* /*function*/) {
   Trace& trace = *static_cast<Trace*>(data);
+  // The C library may have line tables too.
+  if (object_of(reinterpret_cast<void*>(address)) != object_of(reinterpret_cast<void*>(add_frame)))
+    return 0;
   const bool is_ours = file != nullptr && contains(file, "kernels/emulator/");
   // The standard library's frames matter only as the place of the fault itself.
   const bool is_glue = file != nullptr && !trace.empty() && contains(file, "/include/c++/");
@@ -45,6 +56,25 @@ Trace trace_of(const void* return_address) {
   Trace trace;
   const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(return_address) - 1;
   backtrace_pcinfo(line_tables(), call, add_frame, ignore_error, &trace);
+  return trace;
+}
+
+CallStack CallStack::current() {
+  CallStack stack;
+  const auto add_call = [](void* data, std::uintptr_t call) -> int {
+    CallStack& stack = *static_cast<CallStack*>(data);
+    stack.calls_[stack.depth_++] = call;
+    return stack.depth_ == stack.calls_.size();
+  };
+  backtrace_simple(line_tables(), 1, add_call, ignore_error, &stack);
+  return stack;
+}
+
+Trace CallStack::trace() const {
+  Trace trace;
+  for (std::size_t i = 0; i < depth_ && trace.size() < max_frames; ++i) {
+    backtrace_pcinfo(line_tables(), calls_[i], add_frame, ignore_error, &trace);
+  }
   return trace;
 }
 

@@ -1,6 +1,8 @@
 // From code addresses to source lines.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,17 @@ Trace current_trace();
 
 /// The call that returns to this address, and those that it is inlined into.
 Trace trace_of(const void* return_address);
+
+/// The innermost calls, kept cheaply in case their lines are wanted later.
+class CallStack {
+ public:
+  static CallStack current();
+  Trace trace() const;
+
+ private:
+  std::array<std::uintptr_t, 7> calls_ = {};
+  std::size_t depth_ = 0;
+};
 
 /// One indented line for each frame, each after a newline.
 std::string describe(const Trace& trace);

@@ -3,6 +3,8 @@
 #include <link.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
 #include <iterator>
 #include <map>
 #include <span>
@@ -25,6 +27,15 @@ struct Variable {
 std::map<std::uintptr_t, Variable>& variables() {
   static auto& by_address = *new std::map<std::uintptr_t, Variable>;
   return by_address;
+}
+
+constexpr std::size_t host_margin = 16384;
+constinit std::size_t host_allocations = 0;
+
+bool is_on_host(Space space) { return space == Space::pinned || space == Space::managed; }
+
+std::size_t margin_of(Space space) {
+  return space == Space::shared ? shared_margin : is_on_host(space) ? host_margin : 0;
 }
 
 struct Segment {
@@ -51,16 +62,35 @@ std::vector<Segment> read_only_segments() {
 }  // namespace
 
 bool register_variable(Space space, const char* name, const volatile void* data, std::size_t size) {
-  const std::size_t margin = space == Space::shared ? shared_margin : 0;
-  // Device variables start as zeros, and the host's writes to pinned memory go unseen.
-  return variables()
-      .try_emplace(reinterpret_cast<std::uintptr_t>(data) - margin, size + 2 * margin,
-                   Buffer(space, name, data, size, space != Space::shared))
-      .second;
+  const std::size_t margin = margin_of(space);
+  const std::uintptr_t begin = reinterpret_cast<std::uintptr_t>(data) - margin;
+  if (variables().contains(begin)) return false;
+  // Device variables start as zeros, and the host's writes to what it shares can go unseen.
+  variables().try_emplace(begin, size + 2 * margin,
+                          Buffer(space, name, data, size, space != Space::shared));
+  return true;
 }
 
-void unregister_variable(const Buffer& variable) {
-  variables().erase(variables().find(variable.start));
+void* allocate_on_host(Space space, std::size_t bytes) {
+  void* block = nullptr;
+  if (posix_memalign(&block, 256, bytes + 2 * host_margin) != 0) return nullptr;
+  void* const data = std::memset(static_cast<char*>(block) + host_margin, 0xFF, bytes);
+  register_variable(space, space == Space::pinned ? "pinned allocation" : "managed allocation",
+                    data, bytes);
+  ++host_allocations;
+  return data;
+}
+
+Buffer* find_host_allocation(const void* address) {
+  Buffer* const buffer = host_allocations == 0 ? nullptr : find_variable(address);
+  return buffer != nullptr && is_on_host(buffer->space) ? buffer : nullptr;
+}
+
+void release_on_host(const Buffer& allocation) {
+  const std::uintptr_t block = allocation.start - host_margin;
+  variables().erase(block);
+  --host_allocations;
+  std::free(reinterpret_cast<void*>(block));
 }
 
 Buffer* find_variable(const void* address) {

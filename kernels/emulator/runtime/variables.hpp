@@ -1,4 +1,5 @@
-// The memory outside the heap that device code may use: variables, pinned memory and constants.
+// The memory outside the heap that device code may use: variables, constants, and memory
+// that it shares with the host.
 #pragma once
 
 #include <cstddef>
@@ -7,10 +8,13 @@
 
 namespace kassay::emulator {
 
-/// The variable or pinned allocation that an address lies in or, if it is shared, near.
+/// The variable or host allocation that an address lies in, or in whose margins.
 Buffer* find_variable(const void* address);
 
-void unregister_variable(const Buffer& variable);
+/// Pinned or managed memory, filled with 0xFF. Null if there is no room.
+void* allocate_on_host(Space space, std::size_t bytes);
+Buffer* find_host_allocation(const void* address);
+void release_on_host(const Buffer& allocation);
 
 /// Gives `extern __shared__` arrays this size.
 Buffer& resize_dynamic_shared(std::size_t bytes);

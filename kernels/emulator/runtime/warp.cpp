@@ -7,6 +7,7 @@ namespace kassay::emulator {
 unsigned Warp::complete_operation(Epoch& now) {
   for (unsigned candidates = waiting; candidates != 0; candidates &= candidates - 1) {
     const Request first = requests[std::countr_zero(candidates)];
+    if (first.operation == WarpOperation::converge) continue;
     const unsigned group = first.mask & alive;
     if ((group & ~waiting) != 0) continue;
     bool agree = true;
@@ -22,7 +23,23 @@ unsigned Warp::complete_operation(Epoch& now) {
     waiting &= ~group;
     return group;
   }
-  return 0;
+  return converge();
+}
+
+unsigned Warp::converge() {
+  // Those at the earliest line go first, since they may yet catch up with the others.
+  unsigned group = 0;
+  std::uint64_t earliest = -1;
+  for_each_lane(waiting, [&](int lane) {
+    const Request& request = requests[lane];
+    if (request.operation != WarpOperation::converge || request.value > earliest) return;
+    if (request.value < earliest) group = 0;
+    earliest = request.value;
+    group |= 1U << lane;
+  });
+  for_each_lane(group, [&](int lane) { requests[lane].value = group; });
+  waiting &= ~group;
+  return group;
 }
 
 void Warp::carry_out(WarpOperation operation, unsigned group) {

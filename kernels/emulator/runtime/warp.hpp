@@ -33,6 +33,8 @@ struct Warp {
   Epoch joined[lanes_per_warp][lanes_per_warp] = {};  ///< A row is that lane's Order::lanes.
 
  private:
+  /// Once no other lane can come, tells the lanes at one __activemask who they are.
+  unsigned converge();
   void carry_out(WarpOperation operation, unsigned group);
   void join(unsigned lanes, Epoch now);
 };

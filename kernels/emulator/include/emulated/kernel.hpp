@@ -54,7 +54,7 @@ void launch(const Kernel& kernel, const Closure& closure) {
   launch(kernel, Body{run_thread<Closure>, &closure, sizeof closure});
 }
 
-enum class Space { global, constant, shared, pinned };
+enum class Space { global, constant, shared, pinned, managed };
 
 bool register_variable(Space space, const char* name, const volatile void* data, std::size_t size);
 

@@ -1,44 +1,37 @@
-// What the stand-ins for CUB's templates ask of the emulator.
+// What the stand-ins for CUB's device-wide algorithms ask of the emulator.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "../cuda_runtime_api.h"
 
 namespace kassay::emulator {
 
-/// One call of a CUB algorithm, which works on host copies of its checked operands. After an error,
-/// or if the caller only asked for the size of the scratch space, it reads and writes nothing.
-class CubCall {
- public:
-  CubCall(const char* name, void* scratch, std::size_t& scratch_bytes, std::size_t count,
-          cudaStream_t stream);
+/// Queues an algorithm, which works on host copies of its operands and holds its arguments by
+/// value. With no scratch space it only gives the size of that.
+cudaError_t queue_cub(const char* name, void* scratch, std::size_t& scratch_bytes,
+                      std::size_t count, cudaStream_t stream,
+                      const std::function<void()>& algorithm);
 
-  template <class T>
-  std::vector<T> read(const T* device) {
-    std::vector<T> host(count_);
-    download(host.data(), device, count_ * sizeof(T));
-    return host;
-  }
-  template <class T>
-  void write(T* device, const std::vector<T>& host) {
-    upload(device, host.data(), count_ * sizeof(T));
-  }
-  void require_apart(const void* input, const void* output, std::size_t element_size);
-  cudaError_t status() const { return status_; }
+// These are for such an algorithm, which they end by throwing if an operand is wrong.
+void require_apart(const void* input, const void* output, std::size_t bytes);
+void download_bytes(void* host, const void* device, std::size_t bytes);
+void upload_bytes(void* device, const void* host, std::size_t bytes);
 
- private:
-  void download(void* host, const void* device, std::size_t bytes);
-  void upload(void* device, const void* host, std::size_t bytes);
-  template <class Action>
-  void attempt(Action action);
+template <class T>
+std::vector<T> download(const T* device, std::size_t count) {
+  std::vector<T> host(count);
+  download_bytes(host.data(), device, count * sizeof(T));
+  return host;
+}
 
-  const char* name_;
-  std::size_t count_ = 0;
-  cudaError_t status_ = cudaSuccess;
-};
+template <class T>
+void upload(T* device, const std::vector<T>& host) {
+  upload_bytes(device, host.data(), host.size() * sizeof(T));
+}
 
 /// The positions of the keys, stably sorted by bits `begin_bit` up to `end_bit`.
 std::vector<std::size_t> radix_order(std::vector<std::uint64_t> keys, int begin_bit, int end_bit);

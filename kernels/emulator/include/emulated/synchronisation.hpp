@@ -1,4 +1,4 @@
-// Barriers, shuffles and votes.
+// Barriers, fences, shuffles and votes.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,15 @@
 
 namespace kassay::emulator {
 
-enum class WarpOperation { synchronise, vote, match, index, up, down, butterfly };
+enum class WarpOperation { synchronise, converge, vote, match, index, up, down, butterfly };
 
 /// Returns the number of votes. Barriers are told apart by line, since the compiler may duplicate a
 /// call.
 __device__ int synchronise_block(int line, bool vote);
 __device__ void synchronise_warp(unsigned mask);
 __device__ unsigned vote_in_warp(unsigned mask, bool vote);
+__device__ unsigned converge_in_warp(int line);
+__device__ void fence(bool is_device_wide);
 __device__ unsigned match_in_warp(unsigned mask, std::uint64_t bits);
 __device__ std::uint64_t shuffle_in_warp(WarpOperation operation, unsigned mask, std::uint64_t bits,
                                          unsigned operand, int width);
@@ -51,6 +53,14 @@ __device__ inline int __syncthreads_and(int predicate, int line = __builtin_LINE
 
 __device__ inline void __syncwarp(unsigned mask = 0xFFFFFFFF) {
   kassay::emulator::synchronise_warp(mask);
+}
+__device__ inline void __threadfence_block() { kassay::emulator::fence(false); }
+__device__ inline void __threadfence() { kassay::emulator::fence(true); }
+__device__ inline void __threadfence_system() { kassay::emulator::fence(true); }
+
+/// The most lanes that can be together here. A device may give fewer.
+__device__ inline unsigned __activemask(int line = __builtin_LINE()) {
+  return kassay::emulator::converge_in_warp(line);
 }
 __device__ inline unsigned __ballot_sync(unsigned mask, int predicate) {
   return kassay::emulator::vote_in_warp(mask, predicate != 0);

@@ -19,24 +19,46 @@ class DeviceRadixSort {
                                Key* keys_out, const Value* values_in, Value* values_out,
                                Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,
                                cudaStream_t stream = nullptr) {
-    if (begin_bit < 0 || begin_bit > end_bit || end_bit > int{sizeof(Key) * 8}) {
-      return cudaErrorInvalidValue;
-    }
-    kassay::emulator::CubCall call("cub::DeviceRadixSort::SortPairs", scratch, scratch_bytes, count,
-                                   stream);
-    call.require_apart(keys_in, keys_out, sizeof(Key));
-    call.require_apart(values_in, values_out, sizeof(Value));
-    const std::vector<Key> keys = call.read(keys_in);
-    std::vector<std::uint64_t> digits;
-    digits.reserve(keys.size());
-    for (const Key key : keys) digits.push_back(ordered_bits(key));
-    const auto order = kassay::emulator::radix_order(std::move(digits), begin_bit, end_bit);
-    call.write(keys_out, permuted(keys, order));
-    call.write(values_out, permuted(call.read(values_in), order));
-    return call.status();
+    using namespace kassay::emulator;
+    if (!are_bits_of<Key>(begin_bit, end_bit)) return cudaErrorInvalidValue;
+    return queue_cub("cub::DeviceRadixSort::SortPairs", scratch, scratch_bytes, count, stream, [=] {
+      require_apart(values_in, values_out, count * sizeof(Value));
+      const auto order = sort(keys_in, keys_out, count, begin_bit, end_bit);
+      upload(values_out, permuted(download(values_in, count), order));
+    });
+  }
+
+  template <class Key, class Count>
+  static cudaError_t SortKeys(void* scratch, size_t& scratch_bytes, const Key* keys_in,
+                              Key* keys_out, Count count, int begin_bit = 0,
+                              int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {
+    if (!are_bits_of<Key>(begin_bit, end_bit)) return cudaErrorInvalidValue;
+    return kassay::emulator::queue_cub("cub::DeviceRadixSort::SortKeys", scratch, scratch_bytes,
+                                       count, stream,
+                                       [=] { sort(keys_in, keys_out, count, begin_bit, end_bit); });
   }
 
  private:
+  template <class Key>
+  static bool are_bits_of(int begin_bit, int end_bit) {
+    return begin_bit >= 0 && begin_bit <= end_bit && end_bit <= int{sizeof(Key) * 8};
+  }
+
+  /// Returns where each sorted key came from.
+  template <class Key>
+  static std::vector<size_t> sort(const Key* in, Key* out, size_t count, int begin_bit,
+                                  int end_bit) {
+    using namespace kassay::emulator;
+    require_apart(in, out, count * sizeof(Key));
+    const std::vector<Key> keys = download(in, count);
+    std::vector<std::uint64_t> digits;
+    digits.reserve(count);
+    for (const Key key : keys) digits.push_back(ordered_bits(key));
+    std::vector<size_t> order = radix_order(std::move(digits), begin_bit, end_bit);
+    upload(out, permuted(keys, order));
+    return order;
+  }
+
   /// An unsigned number that sorts as the key does. The two zeros are equal.
   template <class Key>
     requires std::is_arithmetic_v<Key>

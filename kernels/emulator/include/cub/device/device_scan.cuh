@@ -13,31 +13,28 @@ class DeviceScan {
   template <class In, class Out, class Count>
   static cudaError_t InclusiveSum(void* scratch, size_t& scratch_bytes, const In* in, Out* out,
                                   Count count, cudaStream_t stream = nullptr) {
-    return scan<true>({"cub::DeviceScan::InclusiveSum", scratch, scratch_bytes,
-                       static_cast<size_t>(count), stream},
-                      in, out);
+    return kassay::emulator::queue_cub("cub::DeviceScan::InclusiveSum", scratch, scratch_bytes,
+                                       count, stream, [=] { scan<true>(in, out, count); });
   }
 
   template <class In, class Out, class Count>
   static cudaError_t ExclusiveSum(void* scratch, size_t& scratch_bytes, const In* in, Out* out,
                                   Count count, cudaStream_t stream = nullptr) {
-    return scan<false>({"cub::DeviceScan::ExclusiveSum", scratch, scratch_bytes,
-                        static_cast<size_t>(count), stream},
-                       in, out);
+    return kassay::emulator::queue_cub("cub::DeviceScan::ExclusiveSum", scratch, scratch_bytes,
+                                       count, stream, [=] { scan<false>(in, out, count); });
   }
 
  private:
   /// As in CUB, the input's type decides that of the sum, however wide the output is.
   template <bool Inclusive, class In, class Out>
-  static cudaError_t scan(kassay::emulator::CubCall call, const In* in, Out* out) {
+  static void scan(const In* in, Out* out, size_t count) {
     std::vector<Out> sums;
     decltype(In{} + In{}) sum{};
-    for (const In& item : call.read(in)) {
+    for (const In& item : kassay::emulator::download(in, count)) {
       sums.push_back(Inclusive ? sum + item : sum);
       sum = sum + item;
     }
-    call.write(out, sums);
-    return call.status();
+    kassay::emulator::upload(out, sums);
   }
 };
 
