@@ -1,13 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
-project(kassay VERSION 0.1.0 LANGUAGES C CXX)
+project(kassay VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Proves GPU kernels right, then measures how fast they are")
 
 include(cmake/Toolchain.cmake)
+include(cmake/KernelDependencies.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Program.cmake)
+cmake_dependent_option(KASSAY_MPI "Run the step on several ranks" ON MPI_CXX_FOUND OFF)
 
 add_subdirectory(include)
 add_subdirectory(kernels)
 add_subdirectory(reference)
 add_subdirectory(bench)
+include(cmake/Install.cmake)
 
 option(KASSAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 if(KASSAY_TESTS)

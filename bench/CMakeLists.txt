@@ -21,11 +21,30 @@ target_link_libraries(kassay_harness
          nlohmann_json::nlohmann_json
   PRIVATE HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY)
 
+if(KASSAY_CUDA)
+  target_include_directories(kassay_harness SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
 # Entries register themselves, so an archive would lose them.
 file(GLOB sources CONFIGURE_DEPENDS catalog/*.cpp)
 add_library(kassay_catalog OBJECT ${sources})
 target_link_libraries(kassay_catalog PUBLIC kassay_harness kassay_reference)
 target_compile_definitions(kassay_catalog PRIVATE KASSAY_SHIPPED=true)
+
+# The report's page is one file, with its style and scripts inside.
+file(GLOB parts CONFIGURE_DEPENDS results/page/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+file(READ results/page/page.html page)
+foreach(part IN LISTS parts)
+  cmake_path(GET part FILENAME name)
+  file(READ ${part} text)
+  string(REPLACE "{{${name}}}" "${text}" page "${page}")
+endforeach()
+configure_file(results/page_template.cpp.in page_template.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS results/*.cpp)
+add_library(kassay_results STATIC ${sources} page_template.cpp)
+target_link_libraries(kassay_results PUBLIC kassay_harness)
 
 file(GLOB decks CONFIGURE_DEPENDS decks/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})
@@ -52,7 +71,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(kassay_cli OBJECT ${sources})
-target_link_libraries(kassay_cli PUBLIC kassay_simulation PRIVATE CLI11::CLI11)
+target_link_libraries(kassay_cli PUBLIC kassay_results kassay_simulation PRIVATE CLI11::CLI11)
 
 add_executable(kassay)
 target_link_libraries(kassay PRIVATE kassay_cli kassay_catalog kassay_ranks)
@@ -61,5 +80,8 @@ target_link_libraries(kassay PRIVATE kassay_cli kassay_catalog kassay_ranks)
 add_executable(kassay_without_mpi EXCLUDE_FROM_ALL)
 target_link_libraries(kassay_without_mpi PRIVATE kassay_cli kassay_catalog kassay_one_rank)
 
-add_executable(bench benchmark_main.cpp)
-target_link_libraries(bench PRIVATE kassay_catalog)
+# A project that includes kassay may have a target of this name.
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(bench benchmark_main.cpp)
+  target_link_libraries(bench PRIVATE kassay_catalog)
+endif()

@@ -1,7 +1,4 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
-pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
-pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+# What the rest of kassay needs. The installed package reads this too.
 
 find_package(benchmark REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
@@ -10,9 +7,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(tomlplusplus REQUIRED)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
-cmake_dependent_option(KASSAY_MPI "Run the step on several ranks" ON MPI_CXX_FOUND OFF)

@@ -1,3 +1,18 @@
+# Flags that give each item of a list, which may be a generator expression, a prefix.
+function(_kassay_prefixed result prefix items)
+  set(${result} "$<$<BOOL:${items}>:${prefix}$<JOIN:${items},;${prefix}>>" PARENT_SCOPE)
+endfunction()
+
+# Makes a source's path absolute, and gives it a label for people and a stem for files.
+function(_kassay_name_source path_variable label_variable stem_variable)
+  cmake_path(ABSOLUTE_PATH ${path_variable} NORMALIZE OUTPUT_VARIABLE path)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${CMAKE_SOURCE_DIR} OUTPUT_VARIABLE label)
+  string(MAKE_C_IDENTIFIER ${label} stem)
+  set(${path_variable} ${path} PARENT_SCOPE)
+  set(${label_variable} ${label} PARENT_SCOPE)
+  set(${stem_variable} ${stem} PARENT_SCOPE)
+endfunction()
+
 # kassay_add_emulated(<target> SOURCES a.cu... [INCLUDE_DIRECTORIES ...] [DEFINITIONS ...])
 #
 # Makes a static library of CUDA files, compiled for the emulator. Its symbols are local, so reach
@@ -13,13 +28,15 @@ function(kassay_add_emulated target)
   set(work ${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated)
 
   set(preprocess -x c++ -D__CUDACC__ -U_FORTIFY_SOURCE -I${headers} -include ${headers}/cuda_runtime.h)
+  set(directories)
   foreach(directory IN LISTS arg_INCLUDE_DIRECTORIES)
     if(NOT directory MATCHES "^\\$<")
       cmake_path(ABSOLUTE_PATH directory)
     endif()
-    list(APPEND preprocess -I${directory})
+    list(APPEND directories ${directory})
   endforeach()
-  list(TRANSFORM arg_DEFINITIONS PREPEND -D)
+  _kassay_prefixed(include_flags -I "${directories}")
+  _kassay_prefixed(definition_flags -D "${arg_DEFINITIONS}")
 
   set(language -std=c++20 -O1 -fPIC)
   set(compile
@@ -44,20 +61,18 @@ function(kassay_add_emulated target)
 
   set(objects)
   foreach(source IN LISTS arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${CMAKE_SOURCE_DIR} OUTPUT_VARIABLE name)
-    string(MAKE_C_IDENTIFIER ${name} stem)
+    _kassay_name_source(source label stem)
     set(stem ${work}/${stem})
     add_custom_command(
       OUTPUT ${stem}.o
       COMMAND ${CMAKE_COMMAND} -E make_directory ${work}
-      COMMAND ${CMAKE_CXX_COMPILER} ${language} ${preprocess} ${arg_DEFINITIONS}
+      COMMAND ${CMAKE_CXX_COMPILER} ${language} ${preprocess} "${include_flags}" "${definition_flags}"
               -E ${source} -o ${stem}.ii -MD -MF ${stem}.d -MT ${stem}.o
-      COMMAND kassay_rewrite ${stem}.ii ${stem}.ii
+      COMMAND kassay::rewrite ${stem}.ii ${stem}.ii
       COMMAND ${compiler} ${language} ${compile} -c ${stem}.ii -o ${stem}.o
-      DEPENDS ${source} kassay_rewrite
+      DEPENDS ${source} kassay::rewrite
       DEPFILE ${stem}.d
-      COMMENT "Building emulated object ${name}"
+      COMMENT "Building emulated object ${label}"
       VERBATIM COMMAND_EXPAND_LISTS)
     list(APPEND objects ${stem}.o)
   endforeach()
@@ -76,5 +91,5 @@ function(kassay_add_emulated target)
   add_library(${target} STATIC ${work}/isolated.o)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_options(${target} INTERFACE LINKER:--undefined=${anchor})
-  target_link_libraries(${target} PUBLIC kassay_emulator)
+  target_link_libraries(${target} PUBLIC kassay::emulator)
 endfunction()

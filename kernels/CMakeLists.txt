@@ -8,8 +8,7 @@ list(FILTER host_sources EXCLUDE REGEX "/kernels/emulator/")
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS *.cu)
 
 add_library(kassay_kernels STATIC ${host_sources})
-add_library(kassay::kernels ALIAS kassay_kernels)
-target_include_directories(kassay_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(kassay_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(kassay_kernels
   PUBLIC kassay_headers
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY
@@ -18,7 +17,9 @@ target_link_libraries(kassay_kernels
 if(KASSAY_CUDA)
   target_sources(kassay_kernels PRIVATE ${cuda_sources})
   target_compile_definitions(kassay_kernels PUBLIC KASSAY_WITH_CUDA)
-  target_link_libraries(kassay_kernels PRIVATE CUDA::cufft CUDA::cublas CUDA::nvtx3)
+  target_link_libraries(kassay_kernels PRIVATE CUDA::cudart_static CUDA::cufft CUDA::cublas CUDA::nvtx3)
+  set_target_properties(kassay_kernels PROPERTIES
+    KASSAY_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" EXPORT_PROPERTIES KASSAY_CUDA_ARCHITECTURES)
 endif()
 
 kassay_add_emulated(kassay_emulated_kernels

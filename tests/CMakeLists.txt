@@ -23,17 +23,18 @@ add_mutant(loose_guard pic/particles/push.cu "i < a.x.size()" "i <= a.x.size()")
 add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads();\n\n    if" "\n\n    if")
 add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "atomicAdd(&target.re, " "target.re += (")
 kassay_add_emulated(mutant_kernels
-  SOURCES ${mutants}
+  SOURCES ${mutants} faults/registers.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(mutant_kernels PRIVATE kassay_kernels)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp harness/*.cpp kernels/*.cpp simulation/*.cpp)
 add_executable(tests main.cpp support/scratch.cpp ${sources})
 target_link_libraries(tests
-  PRIVATE kassay_catalog kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
+  PRIVATE kassay_catalog kassay_results kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
 add_dependencies(tests kassay bench)
 
 if(KASSAY_CUDA)
+  target_sources(tests PRIVATE faults/registers.cu)
   add_library(nvtx_recorder MODULE support/nvtx_recorder.cpp)
   target_link_libraries(nvtx_recorder PRIVATE CUDA::nvtx3)
   set_target_properties(nvtx_recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${share})

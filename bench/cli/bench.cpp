@@ -1,28 +1,26 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bench/cli/commands.hpp"
-#include "bench/harness/errors.hpp"
-#include "bench/harness/results.hpp"
+#include "bench/harness/files.hpp"
 #include "bench/harness/sweep.hpp"
+#include "bench/results/exports.hpp"
+#include "bench/results/tuning_file.hpp"
 
 namespace kassay::cli {
 
 int bench(const Options& options) {
-  const Backend backend = options.one_backend();
-  if (backend == Backend::emulated) {
-    throw InputError("the emulated back end is never timed: its speed says nothing of a GPU's");
-  }
-  Sweep sweep(options.on(backend),
-              {.seconds_per_point = options.seconds_per_point, .failure_folder = options.failures});
-  const std::string rows = sweep.run();
-  const std::vector<Check> checks = sweep.checks();
-  fmt::print(options.text(), "{} on {}, warm cache\n{}\n{}{}\n", name_of(backend),
-             device_of(backend).describe().name, sweep_table(sweep.measurements()),
-             describe_problems(checks), tally(checks).line());
-  const int status = exit_status(checks);
-  write_json(options.json, sweep_json(rows, backend, options.selection.seed));
+  const Backend backend = options.timed_backend();
+  const Selection selection = options.on(backend);
+  SweepPlan plan = plan_sweep(selection);
+  if (!options.table.empty())
+    keep_tuned(plan, read_tuning_table(options.table, backend).get(), selection);
+  const Sweep sweep = run_sweep(plan, options.meter("both"), selection.seed);
+  fmt::print(options.text(), "{}\n{}{}\n", sweep_table(sweep.measurements),
+             describe_problems(sweep.checks), tally(sweep.checks).line());
+  const int status = exit_status(sweep.checks);
+  const Json json = sweep_json(sweep.measurements, backend, selection.seed);
+  write_json(options.json, json);
+  if (!options.csv.empty()) write_text(options.csv, bench_csv(json));
   return status;
 }
 

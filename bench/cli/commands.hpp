@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <optional>
 
-#include "bench/harness/check.hpp"
-#include "bench/harness/selection.hpp"
+#include "bench/harness/meter.hpp"
+#include "bench/simulation/settings.hpp"
 
 namespace kassay::cli {
 
@@ -14,18 +14,28 @@ struct Options {
   /// All but its back ends.
   Selection selection;
   std::optional<Backend> backend;
-  std::string input, out, json, junit, state_out;
+  std::string input, out, json, junit, csv, markdown_out, state_out, table;
+  std::string deck, capture, shard, tool, cache;
+  std::vector<std::string> inputs;
   std::string failures = "kassay-failures";
-  std::optional<Index> steps;
+  std::optional<Index> steps, at;
   std::optional<int> threads;
+  std::optional<double> threshold_percent;
   double seconds_per_point = 0.2;
-  bool verify = false, full = false, markdown = false;
+  int rounds = 3, launches = 3;
+  bool verify = false, full = false, markdown = false, print = false;
 
   /// Where text for people goes: standard output, unless a result is to go there.
-  std::FILE* text() const { return json == "-" || junit == "-" ? stderr : stdout; }
+  std::FILE* text() const {
+    const bool is_taken = json == "-" || junit == "-" || csv == "-" || markdown_out == "-";
+    return is_taken ? stderr : stdout;
+  }
 
   /// The named back end, which must be available, or else the fastest, with a note of why.
   Backend one_backend() const;
+
+  /// The same, for a command that only times.
+  Backend timed_backend() const;
 
   /// How many threads a step on this back end is to use.
   int threads_on(Backend backend) const;
@@ -33,6 +43,12 @@ struct Options {
   /// The selection on that back end, or on all.
   Selection on(Backend backend) const;
   Selection on_named_or_all() const;
+
+  /// With the states of the cache that --cache names, or else `otherwise`.
+  MeterSettings meter(const std::string& otherwise) const;
+
+  /// How to run a deck on this back end.
+  simulation::RunSettings run_settings(Backend backend) const;
 };
 
 /// 1 if any check failed. Throws InputError if none ran.
@@ -45,5 +61,10 @@ int replay(const Options& options);
 int bench(const Options& options);
 int step(const Options& options);
 int suite(const Options& options);
+int resources(const Options& options);
+int tune(const Options& options);
+int compare(const Options& options);
+int report(const Options& options);
+int profile(const Options& options);
 
 }  // namespace kassay::cli

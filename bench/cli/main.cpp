@@ -1,4 +1,6 @@
 // The command line. It is the only file that includes CLI11, which is slow to compile.
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
@@ -30,6 +32,33 @@ class Command {
   }
   Command& flag(const std::string& name, bool& value, const std::string& help) {
     app_.add_flag(name, value, help);
+    return *this;
+  }
+
+  template <class T, class Number>
+  Command& number(const std::string& name, T& value, Number least, Number most,
+                  const std::string& help) {
+    // Unlike CLI::Range, this refuses NaN.
+    const auto check = [=](const std::string& text) {
+      const double given = std::strtod(text.c_str(), nullptr);
+      if (given >= static_cast<double>(least) && given <= static_cast<double>(most))
+        return std::string();
+      return fmt::format("{} is not from {} to {}", text, least, most);
+    };
+    app_.add_option(name, value, help)->check(check);
+    return *this;
+  }
+  Command& choice(const std::string& name, std::string& value,
+                  const std::vector<std::string>& choices, const std::string& help) {
+    app_.add_option(name, value, help)->check(CLI::IsMember(choices));
+    return *this;
+  }
+  Command& files(const std::string& name, int least, int most, const std::string& help) {
+    app_.add_option(name, options_.inputs, help)->required()->expected(least, most);
+    return *this;
+  }
+  Command& needs(const std::string& option, const std::string& other) {
+    app_.get_option(option)->needs(other);
     return *this;
   }
 
@@ -66,16 +95,30 @@ class Command {
     return *this;
   }
 
-  Command& steps() {
-    app_.add_option("--steps", options_.steps, "Run this many steps, not the deck's")
-        ->check(CLI::Range(Index{0}, Index{1} << 40));
-    return *this;
+  Command& steps(const std::string& help) {
+    return number("--steps", options_.steps, Index{0}, most_steps, help);
+  }
+  Command& at(const std::string& help) {
+    return number("--at", options_.at, Index{0}, most_steps, help);
+  }
+  Command& table() {
+    return option("--table", options_.table, "Use this table from `kassay tune`");
+  }
+  Command& cases() {
+    return option("--case", options_.selection.case_paths,
+                  "Use these case files, or folders of them");
+  }
+  Command& seed() {
+    return option("--seed", options_.selection.seed, "The seed of generated inputs");
   }
 
-  Command& seconds() {
-    app_.add_option("--seconds", options_.seconds_per_point, "How long to sample each point")
-        ->check(CLI::Range(0.0, 3600.0));
-    return *this;
+  /// What bench and tune share.
+  Command& timing(const std::vector<std::string>& caches) {
+    return number("--seconds", options_.seconds_per_point, 0, 3600,
+                  "The most time for sampling a point")
+        .number("--rounds", options_.rounds, 1, 1000, "How many times each point is set up anew")
+        .choice("--cache", options_.cache, caches,
+                "The state of the cache (default: " + caches[0] + ")");
   }
 
   Command& axes() {
@@ -88,29 +131,39 @@ class Command {
     return *this;
   }
 
-  /// What verify and bench share.
+  /// What verify, bench and tune share.
   Command& selection() {
     return patterns()
-        .option("--case", options_.selection.case_paths, "Use these case files, or folders of them")
+        .cases()
         .backend()
         .variant()
         .axes()
         .threads()
-        .option("--seed", options_.selection.seed, "The seed of generated inputs")
+        .seed()
         .option("--failures", options_.failures, "The folder in which failing inputs are saved")
         .json();
   }
 
   void runs(int (*command)(const Options&), int& status) {
     app_.final_callback([command, &status, &options = options_] {
-      for (const std::string& path : {options.json, options.junit, options.state_out}) {
+      std::vector outputs{options.json, options.junit, options.csv, options.markdown_out,
+                          options.state_out};
+      if (command != suite) outputs.push_back(options.out);
+      if (command == tune && options.out.empty()) options.out = "kassay-tuning.json";
+      for (const std::string& path : outputs) {
         if (ranks::world().rank == 0) require_writable(path);
       }
+      // A program with kernels of its own is about those, unless it is told otherwise.
+      Selection& selection = options.selection;
+      if (selection.patterns.empty() && selection.case_paths.empty())
+        selection.patterns = added_kernels();
       status = command(options);
     });
   }
 
  private:
+  static constexpr Index most_steps = Index{1} << 40;
+
   CLI::App& app_;
   Options& options_;
 };
@@ -145,16 +198,24 @@ int run(int argc, char** argv) {
       .runs(replay, status);
   command("bench", "Verify and time kernels over sizes and tuning values")
       .selection()
-      .seconds()
+      .timing({"both", "cold", "warm"})
+      .table()
+      .option("--csv", options.csv, "Write CSV to this file")
       .runs(bench, status);
   command("step", "Run and time the particle-in-cell step of a deck, under mpirun too")
       .required("DECK", options.input, "A deck")
-      .steps()
+      .steps("Run this many steps, not the deck's")
       .backend()
       .variant()
       .threads()
       .flag("--verify", options.verify, "First compare a few steps with the reference")
       .option("--state-out", options.state_out, "Write the final state to this file")
+      .table()
+      .option("--capture", options.capture, "Save this kernel's live inputs as a case file")
+      .at("The step to capture, from 0")
+      .option("--out", options.out, "That file (default: KERNEL.stepN.h5)")
+      .needs("--at", "--capture")
+      .needs("--out", "--capture")
       .json()
       .runs(step, status);
   command("suite", "Verify everything, sweep the kernels, time the step and save the results")
@@ -162,6 +223,49 @@ int run(int argc, char** argv) {
       .backend()
       .flag("--full", options.full, "Sweep every size, for longer, and time more decks")
       .runs(suite, status);
+  command("resources", "Show each CUDA kernel's registers, spills and occupancy, with no GPU")
+      .patterns()
+      .variant()
+      .axes()
+      .json()
+      .runs(resources, status);
+  command("tune", "Find the fastest variant and tuning values for each problem, and save a table")
+      .selection()
+      .timing({"warm", "cold"})
+      .option("--out", options.out, "The table, which is resumed (default: kassay-tuning.json)")
+      .option("--shard", options.shard, "I/N: do only the I-th of N parts")
+      .option("--merge", options.inputs, "Join these tables, and search nothing")
+      .option("--deck", options.deck, "The deck on which to measure the gain (default: lwfa)")
+      .runs(tune, status);
+  command("compare", "Say what is faster, slower or the same in a new run")
+      .files("OLD_AND_NEW", 2, 2, "The JSON of bench, step or resources, or folders from suite")
+      .number("--threshold", options.threshold_percent, 0, 1000000,
+              "The least change that counts, in percent (default: 10)")
+      .option("--markdown", options.markdown_out, "Write Markdown to this file")
+      .json()
+      .runs(compare, status);
+  command("report", "Write results as one HTML page")
+      .files("RESULTS", 1, -1, "JSON files, or folders from suite")
+      .required("--out", options.out, "The page to write")
+      .runs(report, status);
+  command("profile", "Run one kernel, or a few steps, under nsys or ncu")
+      .option("KERNEL_OR_DECK", options.input, "A pattern that matches one kernel, or a deck")
+      .choice("--tool", options.tool, {"nsys", "ncu", "none"},
+              "By default ncu for a kernel on a GPU, and otherwise nsys")
+      .option("--out", options.out, "The profiler's report (default: kassay-profile)")
+      .flag("--print", options.print, "Only print the command")
+      .cases()
+      .backend()
+      .variant()
+      .axes()
+      .threads()
+      .seed()
+      .table()
+      .number("--launches", options.launches, 1, 1000000,
+              "How often to run the kernel (default: 3)")
+      .steps("How many steps to profile (default: 3)")
+      .at("The first of them (default: 2)")
+      .runs(profile, status);
 
   try {
     program.parse(argc, argv);

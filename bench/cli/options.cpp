@@ -6,6 +6,8 @@
 #include "bench/cli/commands.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/ranks/ranks.hpp"
+#include "bench/results/tuning_file.hpp"
+#include "bench/simulation/solver.hpp"
 
 namespace kassay::cli {
 
@@ -19,6 +21,11 @@ Backend Options::one_backend() const {
                chosen == Backend::cuda ? "" : ", since there is no GPU: " + gpus().why_none);
   }
   return chosen;
+}
+
+Backend Options::timed_backend() const {
+  if (backend != Backend::emulated) return one_backend();
+  throw InputError("the emulated back end is never timed: its speed says nothing of a GPU's");
 }
 
 int Options::threads_on(Backend chosen) const {
@@ -41,6 +48,22 @@ Selection Options::on_named_or_all() const {
   Selection result = selection;
   result.backends.assign(all_backends.begin(), all_backends.end());
   return result;
+}
+
+MeterSettings Options::meter(const std::string& otherwise) const {
+  MeterSettings settings{{}, seconds_per_point, rounds, failures};
+  const std::string& wanted = cache.empty() ? otherwise : cache;
+  for (const Cache state : {Cache::cold, Cache::warm}) {
+    if (wanted == "both" || wanted == name_of(state)) settings.caches.push_back(state);
+  }
+  return settings;
+}
+
+simulation::RunSettings Options::run_settings(Backend chosen) const {
+  return {.backend = chosen,
+          .variant = simulation::step_variant(chosen, selection.variant).name,
+          .threads = threads_on(chosen),
+          .table = table.empty() ? nullptr : read_tuning_table(table, chosen)};
 }
 
 int exit_status(const std::vector<Check>& checks) {

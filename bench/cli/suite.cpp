@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bench/cli/commands.hpp"
+#include "bench/harness/compiled_kernels.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
 #include "bench/harness/sweep.hpp"
+#include "bench/results/exports.hpp"
+#include "bench/results/resources.hpp"
 #include "bench/simulation/report.hpp"
 #include "bench/simulation/shipped_decks.hpp"
 
@@ -61,34 +62,54 @@ int suite(const Options& options) {
   const std::uint64_t seed = options.selection.seed;
   Transcript summary;
 
+  // What an earlier run left would otherwise pass for this one's.
+  const auto save = [&](const char* name, const Json& json) {
+    if (json.is_null()) {
+      std::filesystem::remove(out / name);
+    } else {
+      write_json(out / name, json);
+    }
+  };
   std::vector<Check> checks = kassay::verify(options.on_named_or_all(), out / "failures");
-  write_json(out / "verify.json", checks_json(checks, seed));
+  save("verify.json", checks_json(checks, seed));
   write_text(out / "verify.xml", junit_xml(checks));
+  const bool is_whole = options.selection.patterns.empty();
+  save("resources.json", compiled_kernels().empty() ? Json() : resources_json(checks, is_whole));
   summary.add("== Verification\n" + describe_counts(checks));
 
+  Json rows, steps;
   if (backend == Backend::emulated) {
     summary.add("\nThe emulated back end is never timed.\n");
   } else {
     const bool quick = !options.full && backend != Backend::cuda;
-    Sweep sweep(options.on(backend), {quick, options.full ? 0.2 : 0.03, out / "failures"});
-    write_json(out / "bench.json", sweep_json(sweep.run(), backend, seed));
-    std::ranges::copy(sweep.checks(), std::back_inserter(checks));
-    summary.add(fmt::format("\n== Throughput of {} on {}, warm cache\n{}\n== The PIC step\n",
-                            name_of(backend), device_of(backend).describe().name,
-                            sweep_table(sweep.measurements())));
+    const Sweep sweep = run_sweep(
+        plan_sweep(options.on(backend), quick),
+        {.seconds_per_point = options.full ? 0.2 : 0.03, .failure_folder = out / "failures"}, seed);
+    if (!sweep.measurements.empty()) {
+      rows = sweep_json(sweep.measurements, backend, seed);
+      summary.add("\n== Throughput\n" + sweep_table(sweep.measurements));
+    }
+    std::ranges::copy(sweep.checks, std::back_inserter(checks));
+  }
+  save("bench.json", rows);
 
+  // A program with kernels of its own is about those.
+  if (backend != Backend::emulated && is_whole) {
+    summary.add("\n== The PIC step\n");
     Json runs = Json::array();
     time_step("lwfa", backend, options, checks, runs, summary);
     if (options.full) {
       for (const char* name : {"uniform", "lwfa_cubic"})
         time_step(name, backend, options, checks, runs, summary);
     }
-    write_json(out / "step.json", {{"format_version", format_version}, {"runs", runs}});
+    steps = {{"format_version", format_version}, {"runs", runs}};
   }
+  save("step.json", steps);
+  write_text(out / "report.html", report_page(read_runs({out})));
 
   summary.add(fmt::format("\n== All checks, those of timed points included\n{}",
                           describe_problems(checks)));
-  fmt::print("The results are in {}.\n", out.string());
+  fmt::print("The results are in {}; report.html shows them.\n", out.string());
   summary.add(tally(checks).line() + "\n");
   write_text(out / "summary.txt",
              fmt::format("kassay suite, format_version {}\n\n{}", format_version, summary.text()));

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "bench/harness/compiled_kernels.hpp"
 #include "bench/harness/errors.hpp"
 #include "kernels/emulator/emulator.hpp"
 
@@ -42,8 +43,9 @@ void choose_gpu(int ordinal) { chosen_gpu = ordinal; }
 std::unique_ptr<Device> open_device(Backend backend, int ordinal) {
   require_available(backend);
   if (backend == Backend::cuda) return on_device<cuda::open_gpu>()(ordinal);
-  if (backend == Backend::emulated) return emulated<cuda::open_gpu>()(0);
-  return open_host();
+  if (backend != Backend::emulated) return open_host();
+  limit_emulated_blocks();
+  return emulated<cuda::open_gpu>()(0);
 }
 
 Device& device_of(Backend backend) {

@@ -2,10 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "bench/harness/errors.hpp"
+#include "kernels/emulator/emulator.hpp"
 #include "kernels/runtime/errors.hpp"
 
 namespace kassay {
+namespace {
+
+/// Notes the emulator's launches for as long as it lives.
+struct LaunchLog {
+  explicit LaunchLog(std::set<Launched>& launches) {
+    emulator::observe_launches([&launches](const emulator::Launch& launch) {
+      launches.insert(
+          {launch.signature, static_cast<int>(launch.threads_per_block), launch.shared_bytes});
+    });
+  }
+  LaunchLog(const LaunchLog&) = delete;
+  ~LaunchLog() { emulator::observe_launches({}); }
+};
+
+}  // namespace
 
 std::string name_of(Outcome outcome) {
   constexpr std::array names{"passed", "failed", "skipped"};
@@ -57,7 +75,14 @@ Check Judge::check(const Variant& variant, const Point& tuning,
     check.outcome = outcome;
     check.message = message;
   };
+  // A sweep passes over a value that cannot launch, but a variant's own defaults must work.
+  const auto refuse = [&](const std::string& why) {
+    const bool is_tuned =
+        std::ranges::any_of(tuning, [](const Setting& s) { return s.name != "threads"; });
+    conclude(is_tuned ? Outcome::skipped : Outcome::failed, "cannot launch: " + why);
+  };
   try {
+    const LaunchLog log(check.launches);
     Trial trial(problem_, variant, tuning);
     trial.run();
     if (const auto fault = fault_in(trial)) throw WrongResult(*fault);
@@ -66,11 +91,16 @@ Check Judge::check(const Variant& variant, const Point& tuning,
   } catch (const WrongResult& error) {
     conclude(Outcome::failed, error.what());
   } catch (const Unlaunchable& error) {
-    conclude(Outcome::skipped, std::string("cannot launch: ") + error.what());
+    refuse(error.what());
   } catch (const CudaError& error) {
     // On a real device the error is permanent, so nothing more can run in this process.
     if (variant.backend != Backend::emulated) throw CudaError(check.name() + ": " + error.what());
-    conclude(Outcome::failed, take_finding().value_or(error.what()));
+    const std::string finding = take_finding().value_or(error.what());
+    if (finding.find("; this kernel's limit is ") == std::string::npos) {
+      conclude(Outcome::failed, finding);
+    } else {
+      refuse(finding);
+    }
   } catch (const std::invalid_argument& error) {
     throw InputError(
         fmt::format("{}: {}", problem_.path.empty() ? check.name() : problem_.path, error.what()));

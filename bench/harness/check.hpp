@@ -1,6 +1,8 @@
 // One run of one variant on one case, and its verdict.
 #pragma once
 
+#include <set>
+
 #include "bench/harness/output_sample.hpp"
 #include "bench/harness/trial.hpp"
 
@@ -9,6 +11,15 @@ namespace kassay {
 enum class Outcome { passed, failed, skipped };
 
 std::string name_of(Outcome outcome);
+
+/// A __global__ function that the emulator ran.
+struct Launched {
+  std::string_view signature;
+  int block;
+  std::size_t dynamic_shared_bytes;
+
+  auto operator<=>(const Launched&) const = default;
+};
 
 struct Check {
   std::string kernel;
@@ -21,6 +32,7 @@ struct Check {
   std::string message;
   /// The command that repeats a failure.
   std::string repeat;
+  std::set<Launched> launches;
 
   /// kernel/backend/variant/axis:value...
   std::string name() const;

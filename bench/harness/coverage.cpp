@@ -90,6 +90,12 @@ std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant&
     add({points[i % points.size()], tunings[i % tunings.size()]});
   }
 
+  // The variant's own defaults, which its callers get, need not be among the values above.
+  const auto is_pinned = [&](const Axis& axis) { return selection.pins.contains(axis.name); };
+  if (!variant.tunings.empty() && std::ranges::none_of(tuning_axes, is_pinned)) {
+    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 8) add({points[i], {}});
+  }
+
   for (std::size_t t = 0; t < variant.tunings.size() && !axes.empty(); ++t) {
     const std::string& name = variant.tunings[t].axis;
     const Axis& sized = name.empty() ? axes.front() : *std::ranges::find(axes, name, &Axis::name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
 
@@ -34,6 +35,30 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     fs::remove(temporary, ignored);
     throw cannot_write(path, error.what());
   }
+}
+
+std::string read_text(const fs::path& path, std::size_t most_bytes) {
+  std::ifstream file(path);
+  std::string text;
+  for (std::array<char, 1 << 16> part; file && text.size() <= most_bytes;) {
+    text.append(part.data(), file.read(part.data(), part.size()).gcount());
+  }
+  if (text.size() > most_bytes) {
+    throw InputError(
+        fmt::format("{}: it is over the limit of {} MiB", path.string(), most_bytes >> 20));
+  }
+  if (!file.eof()) throw InputError(fmt::format("{}: {}", path.string(), std::strerror(errno)));
+  return text;
+}
+
+std::size_t hash_file(const fs::path& path) {
+  std::ifstream file(path);
+  std::size_t hash = 0;
+  for (std::string part(1 << 20, 0); file;) {
+    part.resize(file.read(part.data(), std::ssize(part)).gcount());
+    hash = 31 * hash + std::hash<std::string>()(part);
+  }
+  return hash;
 }
 
 void write_text(const fs::path& path, const std::string& text) {

@@ -15,6 +15,12 @@ inline constexpr int format_version = 1;
 void replace_file(const std::filesystem::path& path,
                   const std::function<void(const std::filesystem::path&)>& write);
 
+/// Throws InputError, naming the path, if it cannot be read or has more than `most_bytes`.
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes = 1 << 28);
+
+/// Tells apart files of any size that differ by accident.
+std::size_t hash_file(const std::filesystem::path& path);
+
 /// "-" is standard output.
 void write_text(const std::filesystem::path& path, const std::string& text);
 

@@ -10,6 +10,7 @@
 
 #include "bench/harness/build_info.hpp"
 #include "bench/harness/files.hpp"
+#include "bench/harness/sweep.hpp"
 
 namespace kassay {
 namespace {
@@ -89,14 +90,43 @@ Json checks_json(const std::vector<Check>& checks, std::uint64_t seed) {
   return json;
 }
 
-Json sweep_json(const std::string& benchmark_json, Backend backend, std::uint64_t seed) {
-  Json json = Json::parse(benchmark_json);
-  json["context"].update(context_json(backend));
-  json["context"].update({{"seed", seed}, {"cache", "warm"}});
-  for (Json& row : json["benchmarks"]) {
-    if (!row.contains("error_message")) continue;
-    row.erase("real_time");
-    row.erase("cpu_time");
+Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, std::uint64_t seed) {
+  Json json = Json::parse(benchmark_json(measurements));
+  Json& context = json["context"];
+  context.update(context_json(backend));
+  context.update(
+      {{"seed", seed}, {"cache", nullptr}, {"cache_bytes", probe_of(backend).cache_bytes()}});
+  for (const auto& [threads, limits] : measured_ceilings(backend)) {
+    context["limits"].push_back({{"threads", threads},
+                                 {"read_bytes_per_second", limits.read},
+{"write_bytes_per_second", limits.write},
+{"copy_bytes_per_second", limits.copy},
+{"update_bytes_per_second", limits.update},
+
+                                 {"flops_per_second", limits.flops_per_second},
+                                 {"empty_kernel_seconds", limits.idle_seconds}});
+  }
+  for (std::size_t i = 0; i < measurements.size(); ++i) {
+    const Measurement& measured = measurements[i];
+    Json& row = json["benchmarks"].at(i);
+    row.update({{"kernel", measured.check.kernel},
+                {"backend", name_of(backend)},
+                {"variant", measured.check.variant},
+                {"input", measured.row.input()},
+                {"tuning", describe(measured.row.tuning)},
+                {"threads", measured.row.threads()},
+                {"array_bytes", measured.bytes}});
+    if (!measured.is_timed()) {
+      row.erase("real_time");
+      row.erase("cpu_time");
+      continue;
+    }
+    const Estimate time = measured.time();
+    row.update({{"cache", context["cache"] = name_of(measured.main_cache())},
+                {"stopped", time.stop},
+                {"limit", measured.limit.name()},
+                {"faster_than_memory", time.time.median < measured.limit.memory_seconds},
+                {"includes_launch_delay", time.includes_launch_delay}});
   }
   return json;
 }

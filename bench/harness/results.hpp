@@ -8,6 +8,8 @@
 
 namespace kassay {
 
+struct Measurement;
+
 using Json = nlohmann::ordered_json;
 
 /// The build and its libraries.
@@ -19,7 +21,7 @@ Json context_json(Backend backend);
 Json checks_json(const std::vector<Check>& checks, std::uint64_t seed);
 
 /// Google Benchmark's JSON, with kassay's context added and no time on a row that did not pass.
-Json sweep_json(const std::string& benchmark_json, Backend backend, std::uint64_t seed);
+Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, std::uint64_t seed);
 
 /// Does nothing if `path` is empty. "-" is standard output.
 void write_json(const std::filesystem::path& path, const Json& json);

@@ -1,15 +1,21 @@
-// The one way in which kernels are timed.
+// The one way in which work on a device is timed. docs/timing.md gives the reasons.
 #pragma once
 
-#include <vector>
+#include <functional>
+#include <string>
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/backend.hpp"
+#include "kassay/view.hpp"
+#include "kernels/runtime/probe.hpp"
 
 namespace kassay {
 
+/// The process's probe of a back end's device.
+Probe& probe_of(Backend backend);
+
 /// Seconds.
 struct Summary {
-  double median, lower_quartile, upper_quartile;
+  double median, lower_quartile, upper_quartile, fastest;
   Index count;
 
   /// The distance between the quartiles, as a share of the median.
@@ -18,9 +24,61 @@ struct Summary {
 
 Summary summarise(std::vector<double> seconds);
 
-/// Times single runs of a trial that has run once, so with plans made and the cache warm. Inputs
-/// are restored outside the interval. It stops once `budget_seconds` of wall time have passed,
-/// restoring included, and it has five samples.
-Summary sample(Trial& trial, double budget_seconds);
+enum class Cache { cold, warm };
+
+std::string name_of(Cache cache);
+
+struct Work {
+  std::function<void()> run;
+  /// Undoes a run. Empty if runs can follow one another as they are.
+  std::function<void()> restore;
+  std::vector<std::span<std::byte>> arrays;
+};
+
+/// One unbroken series.
+struct Samples {
+  std::vector<double> seconds;
+  /// The time of the probe's fixed work, after each.
+  std::vector<double> paces;
+  /// Why it ended: "settled", "steady" or "time limit".
+  std::string stop;
+  /// Whether the work waits for the device, so that the host's delays are in its time.
+  bool includes_launch_delay = false;
+};
+
+class Sampler {
+ public:
+  /// Runs the work once, to warm up. Throws WrongResult if it escapes the device's clock.
+  Sampler(Device& device, Probe& probe, Work work);
+
+  /// Samples until the spread is small or has stopped changing, or until `budget_seconds` of wall
+  /// time have passed, restoring and evicting included. It takes `fewest` whatever they cost.
+  Samples take(Cache cache, double budget_seconds, std::size_t fewest);
+
+ private:
+  /// Gives the seconds of the runs together, and those of the probe's pace.
+  std::vector<double> time(int runs);
+
+  Device& device_;
+  Probe& probe_;
+  Work work_;
+  bool can_hold_ = true;
+};
+
+/// What several series of the same work say together.
+struct Estimate {
+  /// Of the samples that were not throttled, or of all if those are too few.
+  Summary time;
+  /// How far the median may be off, as a share of it: half of the spread, or of the range of the
+  /// series' medians if that is more.
+  double noise;
+  double pace_seconds;
+  /// Samples during which the device ran at less than three quarters of its full speed.
+  Index throttled;
+  std::string stop;
+  bool includes_launch_delay;
+};
+
+Estimate estimate(const std::vector<Samples>& rounds, double full_pace_seconds);
 
 }  // namespace kassay

@@ -1,67 +1,41 @@
 // Times kernels over sizes and tuning values, each point only once it has passed.
 #pragma once
 
-#include "bench/harness/sampler.hpp"
-#include "bench/harness/verify.hpp"
+#include "bench/harness/meter.hpp"
+#include "kassay/tuning_table.hpp"
 
 namespace kassay {
 
-struct SweepSettings {
-  /// Two sizes of the first axis, and the first value of each other.
-  bool quick = false;
-  double seconds_per_point = 0.2;
-  std::filesystem::path failure_folder = "kassay-failures";
+struct SweepPlan {
+  /// Those of one input are neighbours.
+  std::vector<Row> rows;
+  /// The variants that were asked for and cannot run.
+  std::vector<Check> skipped;
 };
 
-struct Measurement {
-  Check check;
-  /// The two parts of the check's label.
-  std::string input, tuning;
-  Cost cost;
-  /// Only if the check passed.
-  std::optional<Summary> time;
+/// A quick sweep has two sizes of the first axis, and the first value of each other.
+SweepPlan plan_sweep(const Selection& selection, bool quick = false);
+
+/// Keeps one row for each input and number of threads: the table's choice, or else the default.
+/// Pinned tuning values override the table's, which may be null.
+void keep_tuned(SweepPlan& plan, const TuningTable* table, const Selection& selection);
+
+struct Sweep {
+  std::vector<Measurement> measurements;
+  /// Those of the measurements, after the plan's skipped ones.
+  std::vector<Check> checks;
 };
 
-class Sweep {
- public:
-  Sweep(const Selection& selection, SweepSettings settings);
+/// Each round passes over all the rows, so that a slow spell of the machine shows as noise.
+Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint64_t seed);
 
-  /// Registers every row with Google Benchmark, which measures a row by running it.
-  void register_benchmarks();
+/// Registers a row with Google Benchmark, which calls `measure` when it runs the row.
+void register_benchmark(const Row& row, const std::function<Measurement()>& measure);
 
-  /// Measures all the rows, and gives Google Benchmark's JSON for them.
-  std::string run();
+/// Google Benchmark's JSON.
+std::string benchmark_json(const std::vector<Measurement>& measurements);
 
-  const std::vector<Measurement>& measurements() const { return measurements_; }
-
-  /// Those of the measurements, and those of kernels that had nothing to run.
-  std::vector<Check> checks() const;
-
- private:
-  struct Row {
-    const CatalogEntry* kernel;
-    const Variant* variant;
-    Point point;
-    std::filesystem::path file;
-    Point tuning;
-
-    std::string input() const;
-  };
-
-  const Measurement& measure(const Row& row);
-
-  SweepSettings settings_;
-  std::uint64_t seed_;
-  std::vector<Row> rows_;
-  std::vector<Check> skipped_;
-  std::vector<Measurement> measurements_;
-  // Neighbouring rows share a case, and its reference result.
-  const Row* loaded_ = nullptr;
-  Case problem_{};
-  std::optional<Judge> judge_;
-};
-
-/// Throughput, with a line for each input and a column for each tuning.
+/// Throughput, with a line for each input and a column for each tuning, and the device's limits.
 std::string sweep_table(const std::vector<Measurement>& measurements);
 
 }  // namespace kassay

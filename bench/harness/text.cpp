@@ -50,7 +50,7 @@ std::string with_prefix(double value, std::string_view unit) {
 std::string shell_quoted(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) ||
-           std::string_view("_-./=,:").find(static_cast<char>(c)) != std::string_view::npos;
+           std::string_view("_-./=,:@").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
   std::string quoted = "'";

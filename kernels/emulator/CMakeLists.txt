@@ -1,12 +1,7 @@
 # The emulator: a rewriter that runs during the build, and the library that emulated code calls.
 
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
-find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(EMULATOR_MATHS REQUIRED IMPORTED_TARGET fftw3 openblas)
-
 add_library(kassay_rewriter STATIC rewriter/rewrite.cpp rewriter/tokens.cpp)
-target_include_directories(kassay_rewriter PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(kassay_rewriter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 
 add_executable(kassay_rewrite rewriter/main.cpp)
 target_link_libraries(kassay_rewrite PRIVATE kassay_rewriter)
@@ -14,7 +9,7 @@ set_target_properties(kassay_rewrite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.cpp runtime/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
-target_include_directories(kassay_emulator PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(kassay_emulator PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all)
 # libbacktrace comes with Debian's g++. conda's has none, and borrows the system's.
@@ -26,6 +21,4 @@ find_file(BACKTRACE_HEADER backtrace.h HINTS ${compilers} PATH_SUFFIXES include 
 configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
 target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_link_libraries(kassay_emulator
-  PRIVATE Boost::context fmt::fmt PkgConfig::EMULATOR_MATHS ${BACKTRACE_LIBRARY})
-
-include(${PROJECT_SOURCE_DIR}/cmake/Emulator.cmake)
+  PRIVATE Boost::context fmt::fmt PkgConfig::FFTW PkgConfig::OPENBLAS ${BACKTRACE_LIBRARY})

@@ -48,7 +48,13 @@ class GpuDevice : public Device {
   void fill(void* to, unsigned char byte, std::size_t bytes) override {
     if (bytes > 0) check(cudaMemset(to, byte, bytes));
   }
-  void synchronize() override { check(cudaDeviceSynchronize()); }
+  void synchronize() override {
+    check(cudaDeviceSynchronize());
+    // A launch that was refused, and that its caller did not check.
+    if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
+      throw Unlaunchable(cudaGetErrorString(status));
+    }
+  }
 
   void mark() override {
     if (marks_ == events_.size()) {

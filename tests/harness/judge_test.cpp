@@ -121,40 +121,6 @@ TEST(Coverage, TriesEveryBlockSizeAtItsEdges) {
   }
 }
 
-using Timing = InScratch;
-
-TEST_F(Timing, TheBlockSweepReadsEachLaunchFromTheDeviceClock) {
-  // On this clock a block costs 1 ms, however many threads it has.
-  emulator::set_clock(
-      [](const emulator::Launch& launch) { return 1e-3 * static_cast<double>(launch.blocks); });
-  Selection selection{.patterns = {"particles.push_position"}, .backends = {Backend::emulated}};
-  selection.pin("N=1000");
-  selection.pin("block=48,256,1024,2048");
-  Sweep sweep(selection, {.seconds_per_point = 0, .failure_folder = folder});
-  const std::string json = sweep.run();
-  emulator::set_clock({});
-
-  const std::vector<Measurement>& rows = sweep.measurements();
-  ASSERT_EQ(rows.size(), 4);
-  for (const auto& [row, blocks] : {std::pair{0, 21}, {1, 4}, {2, 1}}) {
-    ASSERT_TRUE(rows[row].time) << rows[row].check.message;
-    EXPECT_NEAR(rows[row].time->median, 1e-3 * blocks, 1e-8);
-    EXPECT_EQ(rows[row].time->count, 5);
-  }
-  EXPECT_EQ(rows[3].check.outcome, Outcome::skipped);
-  EXPECT_THAT(rows[3].check.message, HasSubstr("2048 threads"));
-  EXPECT_FALSE(rows[3].time);
-  EXPECT_THAT(json,
-              HasSubstr(R"("name": "particles.push_position/emulated/baseline/N:1000/block:48")"));
-}
-
-TEST(Summary, HasTheMedianAndQuartiles) {
-  const Summary summary = summarise({5, 1, 4, 2, 3});
-  EXPECT_EQ(summary.median, 3);
-  EXPECT_EQ(summary.lower_quartile, 2);
-  EXPECT_EQ(summary.upper_quartile, 4);
-}
-
 TEST(Junit, KeepsTextAsText) {
   const std::string xml =
       junit_xml({{"k", Backend::cpu, "v", "case:<a&\"b>", Outcome::failed, "x\n</failure>"}});

@@ -1,0 +1,27 @@
+#include "bench/results/resources.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/cli/commands.hpp"
+#include "bench/harness/compiled_kernels.hpp"
+#include "bench/harness/errors.hpp"
+
+namespace kassay::cli {
+
+int resources(const Options& options) {
+  if (compiled_kernels().empty()) {
+    throw Unavailable("resources come from nvcc, and kassay was built without the CUDA toolkit");
+  }
+  const Selection selection = options.on(Backend::emulated);
+  const std::vector<Check> checks = kassay::verify(selection, options.failures);
+  const int status = exit_status(checks);
+  const Json json = resources_json(checks, selection.patterns.empty() && selection.variant.empty());
+  fmt::print(options.text(), "{}\n{}{}\n", describe_resources(json), describe_problems(checks),
+             tally(checks).line());
+  write_json(options.json, json);
+  return status;
+}
+
+}  // namespace kassay::cli

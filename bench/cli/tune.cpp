@@ -1,0 +1,216 @@
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "bench/cli/commands.hpp"
+#include "bench/harness/build_info.hpp"
+#include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
+#include "bench/harness/progress.hpp"
+#include "bench/harness/sweep.hpp"
+#include "bench/harness/text.hpp"
+#include "bench/results/tuning_file.hpp"
+#include "bench/results/verdict.hpp"
+#include "bench/simulation/run.hpp"
+#include "bench/simulation/shipped_decks.hpp"
+
+namespace kassay::cli {
+namespace {
+
+/// Whole problems are dealt out, since candidates that ran on different nodes cannot be compared.
+class Shard {
+ public:
+  explicit Shard(const std::string& text) {
+    char rest = 0;
+    if (text.empty()) return;
+    if (std::sscanf(text.c_str(), "%9d/%9d%c", &index_, &count_, &rest) != 2 || count_ < 1 ||
+        index_ < 0 || index_ > count_) {
+      throw InputError("--shard " + text + " is not valid; expected I/N, with I from 1 to N");
+    }
+  }
+
+  /// Job arrays count from 0 or from 1, so 0/N is N/N.
+  bool has(Index problem) const { return (problem + 1 - index_) % count_ == 0; }
+
+ private:
+  int index_ = 1, count_ = 1;
+};
+
+/// The sweep's rows, and each variant with its own defaults.
+std::vector<Row> candidates(const Selection& selection, const Shard& shard) {
+  std::vector<Row> rows;
+  std::set<std::string> names;
+  std::map<std::string, Index> problems;
+  const SweepPlan plan = plan_sweep(selection);
+  if (plan.rows.empty()) throw InputError("nothing in the selection could run");
+  for (const Row& row : plan.rows) {
+    const std::string problem = row.kernel->name + "/" + row.input();
+    if (!shard.has(problems.emplace(problem, std::ssize(problems)).first->second)) continue;
+    Row untuned = row;
+    std::erase_if(untuned.tuning, [](const Setting& setting) { return setting.name != "threads"; });
+    for (const Row& candidate : {untuned, row}) {
+      if (names.insert(candidate.name()).second) rows.push_back(candidate);
+    }
+  }
+  return rows;
+}
+
+std::string fingerprint(const std::filesystem::path& file) {
+  static std::map<std::filesystem::path, std::string> known;
+  if (!known.contains(file)) known[file] = fmt::format("{:016x}", hash_file(file));
+  return known.at(file);
+}
+
+/// What a point is, before it is measured. A change of `setup` makes a saved one stale.
+Json point_json(const Row& row, const MeterSettings& settings, std::uint64_t seed) {
+  const Backend backend = row.variant->backend;
+  static const std::string device = device_of(backend).describe().name;
+  Json tuning = Json::object();
+  for (const auto& [name, value] : row.tuning) {
+    if (name != "threads") tuning[name] = std::get<Index>(value);
+  }
+  return {{"kernel", row.kernel->name},
+          {"backend", name_of(backend)},
+          {"device", device},
+          {"threads", row.threads()},
+          {"input", row.input()},
+          {"variant", row.variant->name},
+          {"tuning", tuning},
+          {"is_default", tuning.empty() && row.variant == row.kernel->find(backend)},
+          {"setup",
+           {{"program", fingerprint("/proc/self/exe")},
+            {"commit", build_info.commit},
+            {"data", row.file.empty() ? "seed " + std::to_string(seed) : fingerprint(row.file)},
+            {"cache", name_of(settings.caches.back())}}}};
+}
+
+void add_result(Json& point, const Measurement& measured) {
+  point.update({{"bytes", measured.bytes}, {"outcome", name_of(measured.check.outcome)}});
+  if (!measured.check.message.empty()) point["message"] = measured.check.message;
+  if (!measured.check.repeat.empty()) point["repeat"] = measured.check.repeat;
+  if (!measured.is_timed()) return;
+  const Estimate time = measured.time();
+  point.update(
+      {{"seconds", time.time.median}, {"noise", time.noise}, {"samples", time.time.count}});
+}
+
+/// Saves the file after every point.
+void search(const std::vector<Row>& rows, const Options& options, TuningFile& file,
+            const std::function<void()>& save) {
+  const MeterSettings settings = options.meter("warm");
+  const std::uint64_t seed = options.selection.seed;
+  Index stale = 0;
+  std::vector<std::pair<const Row*, Json>> missing;
+  for (const Row& row : rows) {
+    Json point = point_json(row, settings, seed);
+    stale += file.forget_stale(point);
+    if (!file.has(point)) missing.emplace_back(&row, std::move(point));
+  }
+  fmt::print(stderr, "{} of {} points are in {} already{}.\n", rows.size() - missing.size(),
+             rows.size(), options.out,
+             stale == 0 ? "" : fmt::format("; {} are from another build or other data", stale));
+
+  Meter meter(settings, seed);
+  Progress progress("tune", std::ssize(missing));
+  for (auto& [row, point] : missing) {
+    progress.next(row->name());
+    const Measurement measured = meter.measure(*row);
+    add_result(point, measured);
+    file.add(point);
+    save();
+  }
+}
+
+/// Times a deck with and without the table, in alternation. Null if the table changes nothing
+/// there.
+Json gain_on_step(const simulation::Deck& deck, const Options& options, Backend backend) {
+  using namespace simulation;
+  const RunSettings plain{.backend = backend, .threads = options.threads_on(backend)};
+  RunSettings tuned = plain, watched = plain;
+  tuned.table = read_tuning_table(options.out, backend);
+  bool is_used = false;
+  watched.watch = [&](const CatalogEntry& kernel, const void* /*arguments*/) {
+    is_used |= tuned.table->find({kernel.name, 0}) != nullptr;
+  };
+  Simulation(deck, watched).step();
+  if (!is_used || deck.steps == 0) return {};
+
+  ReferenceRun(deck).verify(tuned);
+  std::vector<double> before, after;
+  for (int round = 0; round < std::max(options.rounds, 2); ++round) {
+    before.push_back(run(deck, plain).timing->seconds_per_step.median);
+    after.push_back(run(deck, tuned).timing->seconds_per_step.median);
+  }
+  const Summary old_time = summarise(before), new_time = summarise(after);
+  const Change change =
+      Change::between(old_time.median, old_time.spread(), new_time.median, new_time.spread());
+  return {{"deck", deck.path.stem().string()},
+          {"default_seconds", old_time.median},
+          {"tuned_seconds", new_time.median},
+          {"gain", old_time.median / new_time.median},
+          {"verdict", change.verdict(0.02)}};
+}
+
+std::string describe_gain(const Json& gain, const simulation::Deck& deck) {
+  const std::string name = deck.path.stem();
+  if (gain.is_null())
+    return "The step of " + name + " runs none of these kernels, so it gains nothing.\n";
+  return fmt::format("The step of {}: {} by default, {} tuned, a gain of {:.2f} ({}).\n", name,
+                     with_prefix(gain["default_seconds"], "s"),
+                     with_prefix(gain["tuned_seconds"], "s"), gain["gain"].get<double>(),
+                     gain["verdict"].get<std::string>());
+}
+
+}  // namespace
+
+int tune(const Options& options) {
+  if (options.out == "-") throw InputError("--out needs a file, from which a search can resume");
+  const Shard shard(options.shard);
+  TuningFile file;
+  if (std::filesystem::exists(options.out)) file.read(options.out);
+  for (const std::string& other : options.inputs) file.read(other);
+
+  Json extras = Json::object(), table;
+  const auto save = [&] {
+    table = file.json();
+    table.update(extras);
+    write_json(options.out, table);
+  };
+  std::optional<simulation::Deck> deck;
+  if (!options.deck.empty()) deck = simulation::read_deck(options.deck);
+  const bool merges = !options.inputs.empty();
+  const Backend backend = merges && !deck ? Backend::cpu : options.timed_backend();
+  if (backend == Backend::reference) throw InputError("the reference back end has nothing to tune");
+
+  if (!merges) {
+    extras["context"] = context_json(backend);
+    Selection selection = options.on(backend);
+    if (!selection.pins.contains("threads"))
+      selection.pin("threads=" + std::to_string(options.threads_on(backend)));
+    search(candidates(selection, shard), options, file, save);
+    if (!deck && options.shard.empty()) deck = simulation::shipped_deck("lwfa");
+  } else if (file.mixes_programs()) {
+    fmt::print(stderr, "Warning: these tables are from different builds of the program.\n");
+  }
+  save();
+  fmt::print(options.text(), "{}", describe_tuning(table));
+  if (deck && !table["best"].empty()) {
+    extras["step"] = gain_on_step(*deck, options, backend);
+    save();
+    fmt::print(options.text(), "{}", describe_gain(extras["step"], *deck));
+  }
+
+  Tally counts;
+  for (const Json& point : table["points"]) {
+    ++(point["outcome"] == "passed"   ? counts.passed
+       : point["outcome"] == "failed" ? counts.failed
+                                      : counts.skipped);
+  }
+  fmt::print(options.text(), "The table is in {}.\n{}\n", options.out, counts.line());
+  write_json(options.json, table);
+  if (counts.skipped > 0 && counts.passed + counts.failed == 0)
+    throw InputError("nothing in the selection could run");
+  return counts.failed > 0 ? 1 : 0;
+}
+
+}  // namespace kassay::cli

@@ -1,0 +1,95 @@
+#include "bench/results/exports.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "bench/harness/files.hpp"
+#include "bench/results/comparison.hpp"
+
+namespace kassay {
+namespace {
+
+std::string csv_cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : value.dump();
+  std::string text = value;
+  // A spreadsheet would take it for a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+/// For each kernel and back end, the counts of its checks and the first failure or skip.
+Json verification_matrix(const Json& verify) {
+  Json matrix = Json::object();
+  for (const Json& check : verify.at("checks")) {
+    Json& cell =
+        matrix[check.at("kernel").get<std::string>()][check.at("backend").get<std::string>()];
+    const std::string outcome = check.at("outcome");
+    if (cell.is_null()) cell = Json::object();
+    cell[outcome] = cell.value(outcome, 0) + 1;
+    if (outcome != "passed" && cell[outcome] == 1) cell["first_" + outcome] = check;
+  }
+  return matrix;
+}
+
+}  // namespace
+
+std::string bench_csv(const Json& bench) {
+  constexpr std::array columns{"name",
+                               "kernel",
+                               "backend",
+                               "variant",
+                               "input",
+                               "tuning",
+                               "threads",
+                               "cache",
+                               "seconds",
+                               "noise",
+                               "samples",
+                               "throttled_samples",
+                               "cold_seconds",
+                               "cold_noise",
+                               "items_per_second",
+                               "bytes_per_second",
+                               "flops_per_second",
+                               "array_bytes",
+                               "limit",
+                               "share_of_limit",
+                               "label",
+                               "error_message",
+                               "device",
+                               "commit",
+                               "seed",
+                               "format_version"};
+  std::string csv = fmt::format("{}\n", fmt::join(columns, ","));
+  for (Json row : bench["benchmarks"]) {
+    for (const char* key : {"device", "commit", "seed", "format_version"})
+      row[key] = bench["context"][key];
+    if (row.contains("real_time")) row["seconds"] = 1e-6 * row["real_time"].get<double>();
+    for (const char* column : columns) csv += csv_cell(row[column]) + ',';
+    csv.back() = '\n';
+  }
+  return csv;
+}
+
+std::string report_page(const std::vector<SavedRun>& runs) {
+  Json data{{"format_version", format_version}};
+  for (const SavedRun& run : runs) {
+    data["runs"].push_back(
+        {{"name", run.name},
+         {"context", run.context},
+         {"matrix", run.verify.is_null() ? Json() : verification_matrix(run.verify)},
+         {"rows", run.bench.is_null() ? Json::array() : run.bench["benchmarks"]},
+         {"steps", run.steps},
+         {"resources", run.resources}});
+  }
+  if (runs.size() > 1)
+    data["comparison"] = compare_runs(runs.front(), runs.back(), default_threshold);
+  // With no "<", nothing in the data can end the element that holds it.
+  const std::string text = data.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return boost::replace_first_copy(std::string(page_template), "{{data}}",
+                                   boost::replace_all_copy(text, "<", "\\u003c"));
+}
+
+}  // namespace kassay

@@ -1,0 +1,59 @@
+# The targets' public names, `cmake --install` and CPack.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(exported headers kernels emulated_kernels emulator rewrite reference harness catalog results simulation
+    one_rank cli)
+if(KASSAY_MPI)
+  list(APPEND exported ranks)
+endif()
+foreach(name IN LISTS exported)
+  set_target_properties(kassay_${name} PROPERTIES EXPORT_NAME ${name})
+  if(name STREQUAL rewrite)
+    add_executable(kassay::rewrite ALIAS kassay_rewrite)
+  else()
+    add_library(kassay::${name} ALIAS kassay_${name})
+  endif()
+endforeach()
+list(TRANSFORM exported PREPEND kassay_)
+
+# The private headers and the CMake functions keep their places relative to one another.
+set(internal ${CMAKE_INSTALL_DATADIR}/kassay)
+set(libraries ${CMAKE_INSTALL_LIBDIR}/kassay)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kassay)
+target_include_directories(kassay_headers INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(kassay_emulator INTERFACE $<INSTALL_INTERFACE:${internal}>)
+
+# The toolkit's libraries are seldom on the loader's path.
+set_target_properties(kassay kassay_rewrite PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS kassay)
+install(TARGETS ${exported} EXPORT kassay
+  RUNTIME DESTINATION ${libraries} ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
+install(EXPORT kassay NAMESPACE kassay:: FILE kassayTargets.cmake DESTINATION ${package})
+install(DIRECTORY include/kassay TYPE INCLUDE)
+install(DIRECTORY kernels DESTINATION ${internal}
+  FILES_MATCHING REGEX "[.](hpp|cuh)$|/emulator/include/")
+install(DIRECTORY bench/harness DESTINATION ${internal}/bench FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY cmake bench/decks DESTINATION ${internal} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
+
+configure_package_config_file(cmake/kassayConfig.cmake.in kassayConfig.cmake
+  INSTALL_DESTINATION ${package} PATH_VARS internal)
+write_basic_package_version_file(kassayConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/kassayConfig.cmake ${PROJECT_BINARY_DIR}/kassayConfigVersion.cmake
+  DESTINATION ${package})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The kassay project")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It finds a CUDA kernel's overruns and races with no GPU.")
+  # What find_package(kassay) needs. The program itself does not.
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ cmake pkgconf libbenchmark-dev
+    libboost-context-dev libcli11-dev libeigen3-dev libfftw3-dev libfmt-dev libhdf5-dev libhwy-dev
+    libopenblas-openmp-dev libtomlplusplus-dev nlohmann-json3-dev)
+  include(CPack)
+endif()
