@@ -1,4 +1,4 @@
-"""Draw wakefield.png, in the environment of bench/peers/environment.yml:
+"""Draw wakefield.png, with matplotlib and openPMD-viewer installed:
 
 kassay step docs/figures/wakefield.toml && python docs/figures/wakefield.py diags
 """
