@@ -27,68 +27,81 @@ HWY_INLINE Transverse operator*(Transverse a, Transverse b) {
   return {NegMulAdd(a.im, b.im, a.re * b.re), MulAdd(a.im, b.re, a.re * b.im)};
 }
 
-/// For each lane, a transverse factor over half of a time and a longitudinal one over all of it.
-struct alignas(64) Factors {
-  double re[lanes], im[lanes], z[lanes];
-
-  void set(int lane, Complex transverse, double longitudinal) {
-    re[lane] = transverse.re, im[lane] = transverse.im, z[lane] = longitudinal;
-  }
+/// The coefficients of the powers of the offset from an anchor: for a transverse factor over half
+/// of the TR, and a longitudinal one over all of it.
+struct alignas(64) Series {
+  Transverse half[transverse_terms];
+  Real recovery[longitudinal_terms];
 };
 
 struct Spins {
-  alignas(64) double pd[lanes], inversion_recovery[lanes];
-  Factors series[series_terms];  ///< The coefficients of the powers of the offset.
-  std::vector<Factors> at_anchor;
+  Real pd, inversion_recovery;
+  std::vector<Series> series;  ///< For each anchor
+};
 
-  void set(int lane, const Tissue& tissue, const Schedule& schedule, double ti) {
-    pd[lane] = tissue.pd;
-    inversion_recovery[lane] = tissue.longitudinal(ti);
-    Complex transverse{1, 0};
-    double longitudinal = 1;
-    for (int n = 0; n < series_terms; ++n) {
-      series[n].set(lane, transverse, longitudinal);
-      transverse *= 0.5 / (n + 1) * Complex{-tissue.r2, tissue.omega};
-      longitudinal *= -tissue.r1 / (n + 1);
-    }
-    for (std::size_t i = 0; i < at_anchor.size(); ++i) {
-      const double tr = schedule.anchors[i];
-      at_anchor[i].set(lane, tissue.transverse(tr / 2), tissue.longitudinal(tr));
+template <class Value>
+HWY_INLINE Real from_each(const Tissue (&tissues)[lanes], const Value& value) {
+  double values[lanes];
+  std::transform(tissues, tissues + lanes, values, value);
+  return LoadU(tag, values);
+}
+
+HWY_INLINE void prepare(Spins& spins, const SimulateSpins& a, const Schedule& schedule,
+                        Index first) {
+  Tissue tissues[lanes];
+  for (int lane = 0; lane < lanes; ++lane) tissues[lane] = tissue_of(a, first + lane);
+  spins.pd = from_each(tissues, [](Tissue t) { return t.pd; });
+  spins.inversion_recovery = from_each(tissues, [&](Tissue t) { return t.longitudinal(a.ti); });
+  const Transverse half_rate{from_each(tissues, [](Tissue t) { return -t.r2 / 2; }),
+                             from_each(tissues, [](Tissue t) { return t.omega / 2; })};
+  const Real rate = from_each(tissues, [](Tissue t) { return -t.r1; });
+  for (std::size_t i = 0; i < schedule.anchors.size(); ++i) {
+    const double tr = schedule.anchors[i];
+    Series& series = spins.series[i];
+    Complex halves[lanes];
+    for (int lane = 0; lane < lanes; ++lane) halves[lane] = tissues[lane].transverse(tr / 2);
+    LoadInterleaved2(tag, parts(halves), series.half[0].re, series.half[0].im);
+    series.recovery[0] = from_each(tissues, [&](Tissue t) { return t.longitudinal(tr); });
+    for (int n = 1; n < transverse_terms; ++n) {
+      const Real share = Set(tag, 1.0 / n);
+      series.half[n] = series.half[n - 1] * Transverse{share * half_rate.re, share * half_rate.im};
+      if (n < longitudinal_terms) series.recovery[n] = series.recovery[n - 1] * (share * rate);
     }
   }
-};
+}
 
 struct Decay {
   Transverse half;
   Real recovery;
 };
 
-HWY_INLINE Decay load(const Factors& factors) {
-  return {{Load(tag, factors.re), Load(tag, factors.im)}, Load(tag, factors.z)};
-}
-
 HWY_INLINE Decay decay_at(const Spins& spins, const Schedule::Step& step) {
+  const Series& series = spins.series[step.anchor];
   const Real x = Set(tag, step.offset);
-  Decay sum = load(spins.series[series_terms - 1]);
-  for (int n = series_terms - 2; n >= 0; --n) {
-    const Decay term = load(spins.series[n]);
-    sum = {{MulAdd(sum.half.re, x, term.half.re), MulAdd(sum.half.im, x, term.half.im)},
-           MulAdd(sum.recovery, x, term.recovery)};
+  Decay sum{series.half[transverse_terms - 1], series.recovery[longitudinal_terms - 1]};
+  for (int n = transverse_terms - 2; n >= 0; --n) {
+    sum.half = {MulAdd(sum.half.re, x, series.half[n].re),
+                MulAdd(sum.half.im, x, series.half[n].im)};
+    if (n < longitudinal_terms - 1) sum.recovery = MulAdd(sum.recovery, x, series.recovery[n]);
   }
-  const Decay anchor = load(spins.at_anchor[step.anchor]);
-  return {anchor.half * sum.half, anchor.recovery * sum.recovery};
+  return sum;
 }
 
 /// One pass from an inversion. It gives the final Mz, and the echoes of as many spins as `signal`
 /// has rows.
 HWY_INLINE Real run_pass(const Spins& spins, const Schedule& schedule, Real mz,
                          View<Complex, 2> signal) {
-  const Real pd = Load(tag, spins.pd);
+  const Real pd = spins.pd;
   Transverse m{Zero(tag), Zero(tag)};
-  mz = NegMulAdd(mz + pd, Load(tag, spins.inversion_recovery), pd);
-  for (Index k = 0; k < signal.extent(1); ++k) {
+  mz = NegMulAdd(mz + pd, spins.inversion_recovery, pd);
+  const Index pulses = signal.extent(1);
+  if (pulses == 0) return mz;
+  Decay next = decay_at(spins, schedule.steps[0]);
+  for (Index k = 0; k < pulses; ++k) {
     const Schedule::Step& step = schedule.steps[k];
-    const Decay decay = decay_at(spins, step);
+    // A pulse ahead, since each is a long chain of operations that would otherwise wait in turn.
+    const Decay decay = next;
+    next = decay_at(spins, schedule.steps[std::min(k + 1, pulses - 1)]);
     const Real cos = Set(tag, step.pulse.cos_flip), sin = Set(tag, step.pulse.sin_flip);
     const Transverse to_next{Set(tag, step.pulse.to_next.re), Set(tag, step.pulse.to_next.im)};
 
@@ -109,11 +122,10 @@ HWY_INLINE Real run_pass(const Spins& spins, const Schedule& schedule, Real mz,
 
 void simulate_range(const SimulateSpins& a, const Schedule& schedule, Index first, Index count) {
   Spins spins;
-  spins.at_anchor.resize(schedule.anchors.size());
+  spins.series.resize(schedule.anchors.size());
   for (Index s = first; s < first + count; s += lanes) {
-    for (int lane = 0; lane < lanes; ++lane)
-      spins.set(lane, tissue_of(a, s + lane), schedule, a.ti);
-    Real mz = Load(tag, spins.pd);
+    prepare(spins, a, schedule, s);
+    Real mz = spins.pd;
     for (Index pass = 1; pass <= a.repeats; ++pass) {
       const Index kept = pass == a.repeats ? std::min<Index>(lanes, first + count - s) : 0;
       mz = run_pass(spins, schedule, mz, a.signal.range(s, kept));

@@ -1,5 +1,6 @@
 // wavefront: many sweeps for one trip through memory. They move down a tile together, each a row
-// behind the one before, so only two rows of each are alive and those stay in the cache.
+// behind the one before, so only two rows of each are alive and those stay in the cache. Each takes
+// a few rows at a time, which the next then finds in the first-level cache.
 #include "kernels/runtime/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,11 +21,11 @@ namespace kassay::stencil::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Replaces `above`, which nothing needs afterwards, by the new values of `row`.
-HWY_INLINE void relax_over(double* above, const double* row, const double* below, int size) {
+HWY_INLINE void relax_over(double* above, const double* row, const double* below, Index size) {
   const hn::ScalableTag<double> tag;
   const auto quarter = Set(tag, 0.25);
 #pragma GCC unroll 4
-  for (int i = 0; i < size; i += hn::MaxLanes(tag)) {
+  for (Index i = 0; i < size; i += Index{hn::MaxLanes(tag)}) {
     const auto sides = LoadU(tag, row + i + 1) + LoadU(tag, row + i - 1);
     Store(quarter * (sides + Load(tag, above + i) + Load(tag, below + i)), tag, above + i);
   }
@@ -40,33 +41,44 @@ HWY_INLINE void prefetch_share(GridIn grid, Span rows, Span columns, int j, int 
   for (int i = share * line; i < columns.size; i += depth * line) hwy::Prefetch(row + i);
 }
 
+/// Writes a row that has had all its sweeps. Gives its largest change if the pass is the last.
+HWY_INLINE double finish_row(const Pass& pass, Span rows, Span columns, RowRing& ring, int j) {
+  const double *done = ring.row(pass.sweeps, j), *before = ring.row(pass.sweeps - 1, j);
+  std::copy(done + columns.own_begin, done + columns.own_end,
+            &pass.to(rows.first + j, columns.first + columns.own_begin));
+  double update = 0;
+  if (!pass.is_last) return update;
+#pragma omp simd reduction(max : update)
+  for (int i = columns.own_begin; i < columns.own_end; ++i) {
+    update = std::max(update, std::abs(done[i] - before[i]));
+  }
+  return update;
+}
+
 /// Gives the tile's largest change in the last pass, and otherwise 0.
 double sweep_tile(const Pass& pass, Span rows, Span columns, RowRing& ring) {
   double update = 0;
-  for (int front = 0; front < rows.own_end + pass.sweeps; ++front) {
-    if (front < rows.size) {
-      std::copy_n(&pass.from(rows.first + front, columns.first), columns.size, ring.row(0, front));
-    }
-    for (int sweep = 1; sweep <= std::min(pass.sweeps, front); ++sweep) {
-      prefetch_share(pass.from, rows, columns, front + 1, sweep - 1);
-      prefetch_share(pass.to, rows, columns, front - pass.sweeps, sweep - 1);
-      const int j = front - sweep;
-      const double* old = ring.row(sweep - 1, j);
-      if (rows.is_inner(j)) {
-        relax_over(ring.row(sweep, j), old, ring.row(sweep - 1, j + 1), columns.size);
-      } else if (j < rows.size) {
-        std::copy_n(old, columns.size, ring.row(sweep, j));
+  for (int front = 0; front < rows.own_end + pass.sweeps; front += stride) {
+    // Sweep 0 reads the rows.
+    for (int sweep = 0; sweep <= pass.sweeps; ++sweep) {
+      for (int k = 0; k < stride; ++k) {
+        if (const int share = (sweep - 1) * stride + k; sweep > 0) {
+          prefetch_share(pass.from, rows, columns, front + stride + share / depth, share % depth);
+          prefetch_share(pass.to, rows, columns, front - pass.sweeps + share / depth,
+                         share % depth);
+        }
+        const int j = front - sweep + k;
+        if (j < 0 || j >= rows.size) continue;
+        const double* old =
+            sweep == 0 ? &pass.from(rows.first + j, columns.first) : ring.row(sweep - 1, j);
+        if (sweep > 0 && rows.is_inner(j)) {
+          relax_over(ring.row(sweep, j), old, ring.row(sweep - 1, j + 1), columns.size);
+        } else {
+          std::copy_n(old, columns.size, ring.row(sweep, j));
+        }
+        if (sweep == pass.sweeps && rows.owns(j))
+          update = std::max(update, finish_row(pass, rows, columns, ring, j));
       }
-    }
-    const int j = front - pass.sweeps;
-    if (!rows.owns(j)) continue;
-    const double *done = ring.row(pass.sweeps, j), *before = ring.row(pass.sweeps - 1, j);
-    std::copy(done + columns.own_begin, done + columns.own_end,
-              &pass.to(rows.first + j, columns.first + columns.own_begin));
-    if (!pass.is_last) continue;
-#pragma omp simd reduction(max : update)
-    for (int i = columns.own_begin; i < columns.own_end; ++i) {
-      update = std::max(update, std::abs(done[i] - before[i]));
     }
   }
   return update;
