@@ -77,6 +77,7 @@ void advance_particles(const AdvanceParticles& a) {
   flat(inv_gamma) = (1 + flat(a.ux).square() + flat(a.uy).square() + flat(a.uz).square()).rsqrt();
   const PushPosition half_move{a.ux, a.uy, a.uz, inv_gamma, a.dt / 2, 1, 1, 1, a.x, a.y, a.z};
 
+  if (a.wrap) wrap_particles({a.zmin, a.zmin + a.fields.extent(3) * a.dz, a.z});
   gather({a.shape,   a.x,       a.y,       a.z,       a.zmin,    a.dz,      a.dr, a.rmax_gather,
           fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], Ex,   Ey,
           Ez,        Bx,        By,        Bz});

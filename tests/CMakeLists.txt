@@ -21,7 +21,7 @@ function(add_mutant name source from to)
 endfunction()
 add_mutant(loose_guard pic/particles/push.cu "i < a.x.size()" "i <= a.x.size()")
 add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads();\n\n    if" "\n\n    if")
-add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "atomicAdd(&target.re, " "target.re += (")
+add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "add_atomically(tile[c]" "operator+=(tile[c]")
 kassay_add_emulated(mutant_kernels
   SOURCES ${mutants} faults/registers.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -17,6 +17,12 @@ const std::vector<Axis> plasma_axes{
     shape_axis(),
     modes_axis()};
 
+std::vector<Axis> advance_axes() {
+  std::vector<Axis> axes = plasma_axes;
+  axes.push_back(flag_axis("wrap", 0));
+  return axes;
+}
+
 /// Whether a particle at z is relativistic. A wake fills a quarter of the box.
 bool is_hot(const Generator& g, double cells) {
   return g.text("plasma") == "wake" ? 4 * cells < g["Nz"] : g.text("plasma") != "calm";
@@ -115,7 +121,7 @@ Tolerance advance_tolerance(const AdvanceParticles& a) {
 const Registration advance_particles = Entry<AdvanceParticles>{
     .name = "fused.advance_particles",
     .doc = "Gathers, pushes, moves and deposits J and rho, in one pass over the particles.",
-    .axes = plasma_axes,
+    .axes = advance_axes(),
     .generate = generate_advance,
     .require =
         [](const AdvanceParticles& a) {

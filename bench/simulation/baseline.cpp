@@ -31,10 +31,7 @@ Buffer<double, 3> real_parts(Domain& domain, const std::string& name,
 class BaselineSolver : public Solver {
  public:
   BaselineSolver(Domain& domain, const Tables& tables, View<Complex, 4> fields)
-      : domain_(domain),
-        deck_(domain.deck),
-        layout_(domain.layout),
-        machine_(domain.machine),
+      : Solver(domain),
         tables_(on_device(machine_, tables)),
         ends_(domain, tables),
         transforms_(machine_, tables, 0, layout_.Nm, layout_.Nz),
@@ -85,7 +82,7 @@ class BaselineSolver : public Solver {
     stage(Stage::transforms, [&] { apply_boundaries(); });
   }
 
-  bool fields_are_finite() override { return ends_.finite(real_); }
+  View<const Complex, 4> real_fields() const override { return real_; }
 
   void reveal_sources() override {
     transforms_.to_real(J_, sources_);
@@ -108,11 +105,6 @@ class BaselineSolver : public Solver {
  private:
   Buffer<Complex, 4> stack(const std::string& name, Index count) const {
     return machine_.zeros<Complex>(name, count, layout_.Nm, layout_.Nz, layout_.Nr);
-  }
-
-  template <class Work>
-  void stage(Stage name, const Work& work) {
-    domain_.stages.run(name, work);
   }
 
   void accelerate(const Particles& p, double zmin) {
@@ -290,10 +282,6 @@ class BaselineSolver : public Solver {
     }
   }
 
-  Domain& domain_;
-  const Deck& deck_;
-  const Layout& layout_;
-  Machine& machine_;
   Tables tables_;
   /// The standard solver's tables are real.
   struct {
@@ -316,6 +304,8 @@ const StepVariant baseline_step{
     .runs_on_reference = true,
     .keeps_inv_gamma = true,
     .always_deposits_previous_charge = true,
+    .wraps_as_it_pushes = false,
+    .can_be_captured = false,
     .sort_period = 1,
     .field_arrays = 48,
     .particle_arrays = 22,

@@ -26,11 +26,13 @@ Sides<Index> Domain::exchange(Sides<Index> send) {
   return received;
 }
 
-void Domain::exchange_bytes(Sides<View<std::byte>> send, Sides<View<std::byte>> receive) {
+void Domain::exchange_bytes(Sides<View<std::byte>> send, Sides<View<std::byte>> receive,
+                            const std::function<void()>& meanwhile) {
   if (!layout.left) send.left = receive.left = {};
   if (!layout.right) send.right = receive.right = {};
   std::array parts{send.left, send.right, receive.left, receive.right};
   const auto transfer = [&] {
+    if (meanwhile) meanwhile();
     ranks::exchange({layout.left, parts[0], parts[2]}, {layout.right, parts[1], parts[3]});
   };
   Device& device = machine.device();

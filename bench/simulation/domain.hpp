@@ -22,21 +22,24 @@ class Domain {
   Stages stages;
 
   /// Sends device memory to each neighbour, and receives theirs. Sides with none are left alone.
+  /// What `meanwhile` queues on the device runs during the transfer, and must touch neither.
   template <class T, int Rank>
-  void exchange(Sides<View<T, Rank>> send, Sides<View<T, Rank>> receive) {
+  void exchange(Sides<View<T, Rank>> send, Sides<View<T, Rank>> receive,
+                const std::function<void()>& meanwhile = {}) {
     const auto bytes = [](View<T, Rank> view) {
       return View<std::byte>(reinterpret_cast<std::byte*>(view.data()),
                              {view.size() * Index{sizeof(T)}});
     };
     exchange_bytes({bytes(send.left), bytes(send.right)},
-                   {bytes(receive.left), bytes(receive.right)});
+                   {bytes(receive.left), bytes(receive.right)}, meanwhile);
   }
 
   /// The same for a number on the host. From no neighbour comes 0.
   Sides<Index> exchange(Sides<Index> send);
 
  private:
-  void exchange_bytes(Sides<View<std::byte>> send, Sides<View<std::byte>> receive);
+  void exchange_bytes(Sides<View<std::byte>> send, Sides<View<std::byte>> receive,
+                      const std::function<void()>& meanwhile);
 
   Device::Memory pinned_;
   Index pinned_bytes_ = 0;

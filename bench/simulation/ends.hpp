@@ -17,21 +17,28 @@ class Ends {
   /// Adds the neighbours' values over all the cells that are shared with them.
   void add(View<Complex, 4> sources);
 
-  /// Whether the fields are finite. One row tells, since every transform spreads a NaN over all.
-  bool finite(View<Complex, 4> fields);
+  /// The same as replace_and_damp and then `transform(from, to)`, which must treat each row alone.
+  /// The rows go to the neighbours while the transform runs, and theirs are transformed after it.
+  using Transform = std::function<void(View<Complex, 4> from, View<Complex, 4> to)>;
+  void replace_and_damp_during(const Transform& transform, View<Complex, 4> from,
+                               View<Complex, 4> to);
 
  private:
-  /// Sends `rows` rows, from `offset` rows in, to each neighbour, and gives what they sent.
-  Sides<View<Complex, 4>> swap_rows(View<Complex, 4> fields, Index offset, Index rows);
+  /// Sends `rows` rows, from `offset` rows in, to each neighbour. Gives the buffers of what was
+  /// sent and of what was received.
+  struct Swapped {
+    Sides<View<Complex, 4>> sent, received;
+  };
+  Swapped swap_rows(View<Complex, 4> fields, Index offset, Index rows,
+                    const std::function<void()>& meanwhile = {});
 
-  /// Four buffers for so many rows of these fields.
-  std::array<View<Complex, 4>, 4> buffers(View<Complex, 4> fields, Index rows);
+  void replace(Sides<View<Complex, 4>> guards, View<Complex, 4> fields);
+  void damp(View<Complex, 4> fields);
 
   Domain& domain_;
   Index has_left_, has_right_;
   Buffer<double> z_profile_;
   Buffer<Complex> storage_;
-  std::vector<Complex> row_;
 };
 
 }  // namespace kassay::simulation

@@ -9,10 +9,12 @@
 #include "kassay/pic/exchange.hpp"
 #include "kassay/pic/fields.hpp"
 #include "kassay/pic/transform.hpp"
+#include "kernels/pic/node.hpp"
 
 namespace kassay::simulation {
 namespace {
 
+using pic::planes;
 using Stack = View<Complex, 4>;
 
 // With z last, a stack is to the plain kernels one field with many modes and a single column.
@@ -21,9 +23,6 @@ View<Complex, 3> lines(Stack stack) {
 }
 Stack line_stack(Stack stack) {
   return reshape(stack, 1, stack.size() / stack.extent(3), stack.extent(3), 1);
-}
-View<Complex, 3> planes(Stack stack) {
-  return reshape(stack, stack.extent(0) * stack.extent(1), stack.extent(2), stack.extent(3));
 }
 
 /// Swaps the last two axes, on the host.
@@ -78,10 +77,7 @@ Tables with_z_last(Machine& host, Tables tables) {
 class FusedSolver : public Solver {
  public:
   FusedSolver(Domain& domain, const Tables& tables, Stack fields)
-      : domain_(domain),
-        deck_(domain.deck),
-        layout_(domain.layout),
-        machine_(domain.machine),
+      : Solver(domain),
         tables_(on_device(machine_, with_z_last(domain.host, tables))),
         ends_(domain, tables),
         real_(machine_.upload("fields", converted<RtToPm>(domain.host, fields))),
@@ -127,10 +123,26 @@ class FusedSolver : public Solver {
     stage(Stage::advance_particles, [&] {
       machine_.run(Erase{planes(sources_)});
       for (const Particles& p : species) {
-        machine_.run(AdvanceParticles{deck_.shape, p["x"], p["y"], p["z"], p["ux"], p["uy"],
-                                      p["uz"], p["w"], p.species().q, p.species().m, deck_.dt, zmin,
-                                      grid_shift, layout_.dz, layout_.dr, deck_.rmax,
-                                      tables_.ruyten(deck_.shape), real_.range(0, 6), sources_});
+        machine_.run(AdvanceParticles{deck_.shape,
+                                      p["x"],
+                                      p["y"],
+                                      p["z"],
+                                      p["ux"],
+                                      p["uy"],
+                                      p["uz"],
+                                      p["w"],
+                                      p.species().q,
+                                      p.species().m,
+                                      deck_.dt,
+                                      zmin,
+                                      grid_shift,
+                                      layout_.dz,
+                                      layout_.dr,
+                                      deck_.rmax,
+                                      tables_.ruyten(deck_.shape),
+                                      real_.range(0, 6),
+                                      sources_,
+                                      layout_.wraps()});
       }
     });
     add(antenna_current, sources_.range(0, 3));
@@ -145,16 +157,23 @@ class FusedSolver : public Solver {
     }
     solve({.correct = layout_.ranks == 1, .push = 1, .n_move = n_move});
 
-    if (!deck_.open_r) ends_.replace_and_damp(line_stack(partial_));
-    hankel(partial_, inverse_, real_);
-    if (deck_.open_r) {
+    if (!deck_.open_r) {
+      const auto to_real_space = [&](Stack from, Stack to) {
+        const auto unstack = [&](Stack rows) {
+          return reshape(rows, partial_.extent(0), layout_.Nm, layout_.Nr, rows.extent(2));
+        };
+        hankel(unstack(from), inverse_, unstack(to));
+      };
+      ends_.replace_and_damp_during(to_real_space, line_stack(partial_), line_stack(real_));
+    } else {
+      hankel(partial_, inverse_, real_);
       ends_.replace_and_damp(line_stack(real_));
       stage(Stage::boundaries, [&] { machine_.run(FusedDampPml{tables_.pml_profile, real_}); });
       hankel(real_, forward_, partial_);
     }
   }
 
-  bool fields_are_finite() override { return ends_.finite(line_stack(real_)); }
+  View<const Complex, 4> real_fields() const override { return line_stack(real_); }
 
   void reveal_sources() override {
     // The transform of rho_next has been used, so it can hold each source in (kr, z) in turn.
@@ -199,11 +218,6 @@ class FusedSolver : public Solver {
 
   Buffer<Complex, 4> download_plain(Stack fields) {
     return converted<PmToRt>(domain_.host, machine_.download(fields).view<Complex, 4>());
-  }
-
-  template <class Work>
-  void stage(Stage name, const Work& work) {
-    domain_.stages.run(name, work);
   }
 
   void hankel(Stack from, View<double, 3> matrices, Stack to) {
@@ -252,10 +266,6 @@ class FusedSolver : public Solver {
     });
   }
 
-  Domain& domain_;
-  const Deck& deck_;
-  const Layout& layout_;
-  Machine& machine_;
   Tables tables_;
   Ends ends_;
   Buffer<double, 3> forward_, inverse_, forward_sources_;
@@ -272,6 +282,8 @@ const StepVariant fused_step{
     .runs_on_reference = false,
     .keeps_inv_gamma = false,
     .always_deposits_previous_charge = false,
+    .wraps_as_it_pushes = true,
+    .can_be_captured = true,
     .sort_period = 16,
     .field_arrays = 40,
     .particle_arrays = 12,

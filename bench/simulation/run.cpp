@@ -73,6 +73,12 @@ class Stopwatch {
     last_ = steps == 0 ? 0 : skipped_ + (steps - skipped_) / window_ * window_;
   }
 
+  /// Whether `add` needs the times up to this step. Those of other steps may come with a later one.
+  bool needs_times(Index step) const {
+    constexpr Index most_unread = 256;
+    return (step + 1 - skipped_) % window_ == 0 || step % most_unread == 0;
+  }
+
   void add(Index step, const StageSeconds& seconds, Index particles) {
     const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
     if (step == 0) first_step_ = total;
@@ -157,8 +163,10 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
     simulation.step([&] { output.before_push(); });
     output.between_steps();
     if (step + 1 == deck.steps) output.finish();
-    stopwatch.add(step, stages.take(), simulation.particle_count());
+    const bool waits = !simulation.uses_graph() || stopwatch.needs_times(step);
+    stopwatch.add(step, waits ? stages.take() : StageSeconds{}, simulation.particle_count());
   }
+  simulation.require_finite_fields();
 
   const double particles = deck.steps > 0 ? stopwatch.mean_particles()
                                           : static_cast<double>(simulation.particle_count());

@@ -15,6 +15,8 @@ struct RunSettings {
   std::shared_ptr<const TuningTable> table;
   /// Sees each kernel, and its arguments on the device, before it runs.
   std::function<void(const CatalogEntry&, const void* arguments)> watch;
+  /// Whether a GPU gets each step as one CUDA graph, where it can. Such a step has no stages.
+  bool graph = true;
 };
 
 }  // namespace kassay::simulation

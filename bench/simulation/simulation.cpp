@@ -72,6 +72,19 @@ RunSettings with_variant(RunSettings settings, const StepVariant& variant) {
   return settings;
 }
 
+/// Null if the host has work in the middle of a step, or if there is no device.
+std::unique_ptr<Graph> graph_for(const Domain& domain, const StepVariant& variant) {
+  const Machine& machine = domain.machine;
+  const auto is_antenna = [](const Laser& laser) { return laser.z0_antenna.has_value(); };
+  const bool needs_host = domain.layout.ranks > 1 || domain.deck.diagnostics ||
+                          machine.settings().watch ||
+                          std::ranges::any_of(domain.deck.lasers, is_antenna);
+  if (!machine.settings().graph || !variant.can_be_captured || machine.on_host() || needs_host)
+    return nullptr;
+  if (machine.backend() == Backend::emulated) return emulated<cuda::make_graph>()();
+  return kassay::on_device<cuda::make_graph>()();
+}
+
 }  // namespace
 
 Simulation::Simulation(const Deck& deck, const RunSettings& settings)
@@ -93,6 +106,10 @@ Simulation::Simulation(const Deck& deck, const RunSettings& settings)
     if (laser.z0_antenna) antennas_.emplace_back(laser, domain_, tables);
   }
   solver_ = variant_.make_solver(domain_, tables, first_fields(domain_, tables, initial));
+  graph_ = graph_for(domain_, variant_);
+  // A graph pays only if the host captures the next step while the device runs this one.
+  constexpr Index most_steps_ahead = 16;
+  finite_check_.emplace(domain_.machine, solver_->real_fields(), graph_ ? most_steps_ahead : 1);
   load_particles(initial);
   domain_.stages.take();
 }
@@ -139,26 +156,39 @@ void Simulation::step(const std::function<void()>& before_push) {
     }
     if (exchanges) deposit_previous_charge();
     if (before_push) before_push();
-    advance_particles();
-    solver_->advance_fields(move_window());
+    const auto advance = [&] {
+      advance_particles();
+      solver_->advance_fields(move_window());
+      finite_check_->sample();
+    };
+    // The first step makes the plans and buffers, which a capture cannot.
+    if (graph_ && iteration_ > 0) {
+      domain_.stages.run(Stage::graph, [&] { graph_->run(domain_.machine.context(), advance); });
+    } else {
+      advance();
+    }
     time_ += deck_.dt;
     ++iteration_;
-    if (!solver_->fields_are_finite()) {
-      throw WrongResult(fmt::format("{}: the fields turned non-finite in step {}",
-                                    deck_.path.string(), iteration_));
-    }
+    if (finite_check_->is_full()) require_finite_fields();
   });
+}
+
+void Simulation::require_finite_fields() {
+  if (const std::optional<Index> since = finite_check_->steps_since_failure()) {
+    throw WrongResult(fmt::format("{}: the fields turned non-finite in step {}",
+                                  deck_.path.string(), iteration_ - *since));
+  }
 }
 
 void Simulation::exchange_particles() {
   for (std::size_t s = 0; s < species_.size(); ++s) {
     Particles& particles = species_[s];
-    if (layout_.wraps()) {
-      domain_.machine.run(
-          WrapParticles{box_zmin_, layout_.edge(box_zmin_, deck_.Nz), particles["z"]});
-    } else {
+    if (!layout_.wraps()) {
       particles.exchange(box_zmin_, plasmas_[s] ? plasmas_[s]->inject(time_)
                                                 : blank_particles(particles.species(), 0));
+    } else if (!variant_.wraps_as_it_pushes) {
+      domain_.machine.run(
+          WrapParticles{box_zmin_, layout_.edge(box_zmin_, deck_.Nz), particles["z"]});
     }
   }
   for (Antenna& antenna : antennas_) antenna.claim(box_zmin_);
@@ -205,6 +235,7 @@ Index Simulation::move_window() {
 }
 
 State Simulation::state(const std::optional<std::vector<std::string>>& species) {
+  require_finite_fields();
   State state{iteration_, time_, box_zmin_};
   solver_->reveal_sources();
   const Array fields = solver_->download_fields();

@@ -3,9 +3,11 @@
 
 #include <functional>
 
+#include "bench/simulation/finite_check.hpp"
 #include "bench/simulation/plasma.hpp"
 #include "bench/simulation/solver.hpp"
 #include "bench/simulation/state.hpp"
+#include "kernels/runtime/graph.hpp"
 
 namespace kassay::simulation {
 
@@ -15,8 +17,14 @@ class Simulation {
   Simulation(const Deck& deck, const RunSettings& settings);
 
   /// Calls `before_push` once the particles have been exchanged, and before they move. Throws
-  /// WrongResult if the fields are then not finite.
+  /// WrongResult if the fields are then not finite, though with a graph perhaps some steps later.
   void step(const std::function<void()>& before_push = {});
+
+  /// Whether the steps after the first go to the device as graphs, with no wait for them to end.
+  bool uses_graph() const { return graph_ != nullptr; }
+
+  /// Waits for the steps so far. Throws WrongResult if the fields turned non-finite in one.
+  void require_finite_fields();
 
   /// On rank 0, the state of all ranks, with only the named species if names are given.
   State state(const std::optional<std::vector<std::string>>& species = {});
@@ -53,6 +61,8 @@ class Simulation {
   std::vector<std::optional<Plasma>> plasmas_;
   std::vector<Antenna> antennas_;
   std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Graph> graph_;
+  std::optional<FiniteCheck> finite_check_;
   Index iteration_ = 0;
   double time_ = 0, box_zmin_, window_z_, window_time_;
 };

@@ -24,7 +24,8 @@ class Solver {
   /// Corrects J, pushes E and B, moves the window by n_move cells and applies the boundaries.
   virtual void advance_fields(Index n_move) = 0;
 
-  virtual bool fields_are_finite() = 0;
+  /// E and B, as a stack whose third axis is z. They stay at one address.
+  virtual View<const Complex, 4> real_fields() const = 0;
 
   /// Brings J and rho_prev to real space, for the two below. Every rank must call it.
   virtual void reveal_sources() = 0;
@@ -34,6 +35,20 @@ class Solver {
 
   /// The result of diag.extract_slice for the physical columns.
   virtual Array slice(Index row, double weight_of_row) = 0;
+
+ protected:
+  explicit Solver(Domain& domain)
+      : domain_(domain), deck_(domain.deck), layout_(domain.layout), machine_(domain.machine) {}
+
+  template <class Work>
+  void stage(Stage name, const Work& work) {
+    domain_.stages.run(name, work);
+  }
+
+  Domain& domain_;
+  const Deck& deck_;
+  const Layout& layout_;
+  Machine& machine_;
 };
 
 struct StepVariant {
@@ -44,6 +59,10 @@ struct StepVariant {
   bool runs_on_reference, keeps_inv_gamma;
   /// Whether it deposits rho_prev even where that would only repeat the last rho_next.
   bool always_deposits_previous_charge;
+  /// Whether its advance_particles also brings particles back into a periodic box.
+  bool wraps_as_it_pushes;
+  /// Whether advance_particles and advance_fields may be captured in a graph.
+  bool can_be_captured;
   /// The most steps between sorts.
   Index sort_period;
   /// About the most arrays that it holds, of the size of one field and of one attribute.

@@ -25,12 +25,13 @@ enum class Stage {
   boundaries,
   communication,
   diagnostics,
+  graph,
 };
 
 inline constexpr std::array stage_names{
-    "step",          "sort",       "exchange_particles", "gather",     "push_momentum",
-    "push_position", "deposit",    "advance_particles",  "antennas",   "transforms",
-    "field_solve",   "boundaries", "communication",      "diagnostics"};
+    "step",          "sort",       "exchange_particles", "gather",      "push_momentum",
+    "push_position", "deposit",    "advance_particles",  "antennas",    "transforms",
+    "field_solve",   "boundaries", "communication",      "diagnostics", "graph"};
 
 /// Seconds in each stage, less those in the stages nested in it.
 using StageSeconds = std::array<double, stage_names.size()>;
@@ -39,9 +40,10 @@ class Stages {
  public:
   explicit Stages(Device& device) : device_(device) {}
 
-  /// Runs `work` as a stage.
+  /// Runs `work` as a stage. Within a graph it is only being captured, so there is nothing to mark.
   template <class Work>
   void run(Stage stage, const Work& work) {
+    if (current_ == Stage::graph) return work();
     const nvtx::Range range(name_of(stage));
     const Stage outer = std::exchange(current_, stage);
     mark();

@@ -3,7 +3,9 @@
 
 #include <cublas_v2.h>
 
-#include "kernels/runtime/check.cuh"
+#include <algorithm>
+
+#include "kernels/runtime/scratch.cuh"
 
 namespace kassay::cuda {
 
@@ -29,6 +31,11 @@ inline void multiply_batches(View<const double, 3> left, cublasOperation_t left_
   if (product.size() == 0) return;  // cuBLAS refuses a leading dimension of zero.
   cublasHandle_t handle = context.cached<BlasHandle>().handle;
   check(cublasSetStream(handle, stream_of(context)));
+  // Without a workspace of ours, a captured call may add allocations to the graph. Setting the
+  // stream has just dropped it. NVIDIA asks for 16 KiB at least, and recommends 32 MiB on Hopper.
+  const Index bytes = std::clamp<Index>(4 * sizeof(double) * product.size(), 16 << 10, 32 << 20);
+  const View<std::byte> workspace = scratch<std::byte>(context, bytes);
+  check(cublasSetWorkspace(handle, workspace.data(), workspace.size()));
   const double one = 1, zero = 0;
   const auto rows = [](auto matrices) { return static_cast<int>(matrices.extent(1)); };
   const auto columns = [](auto matrices) { return static_cast<int>(matrices.extent(2)); };

@@ -53,7 +53,7 @@ TEST(Mutant, WithALooseGuardOverruns) {
 TEST(Mutant, WithNoAtomicRaces) {
   EXPECT_THAT(
       first_failure<DepositCharge>("no_atomic", "shared_tile", "deposit_charge_shared_tile"),
-      AllOf(HasSubstr("race"), HasSubstr("target.re += ")));
+      AllOf(HasSubstr("race"), HasSubstr("operator+=(tile")));
 }
 
 TEST(Mutant, WithNoBarrierRaces) {

@@ -30,7 +30,7 @@ void expect_non_finite_sources(Backend backend) {
   const CatalogEntry& kernel = kernel_named("fused.advance_particles");
   for (const Index shape : {linear_shape, cubic_shape}) {
     const Point point{{"N", 101}, {"cloud", "sorted"}, {"plasma", "hot"}, {"Nz", 8},
-                      {"Nr", 5},  {"shape", shape},    {"Nm", 2}};
+                      {"Nr", 5},  {"shape", shape},    {"Nm", 2},         {"wrap", 0}};
     for (const char* attribute : {"x", "z", "ux"}) {
       for (const double value : {std::nan(""), infinity, -infinity}) {
         for (const Index particle : {10, 100}) {  // In a vector, and after the last one.

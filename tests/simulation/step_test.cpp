@@ -1,6 +1,8 @@
 // What the decks with a state from FBPIC leave out.
 #include <algorithm>
 
+#include "bench/harness/errors.hpp"
+#include "kernels/emulator/emulator.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {
@@ -30,6 +32,62 @@ TEST(Variants, AgreeOnEveryFeatureAtOnce) {
   deck.species[0].track = true;
   deck.species[1].q = 0;
   expect_variants_to_agree(deck);
+}
+
+/// The kernels and library calls of the next step, on the emulator.
+Index launches_in_step(Simulation& simulation) {
+  Index launches = 0;
+  emulator::observe_launches([&](const emulator::Launch&) { ++launches; });
+  simulation.step();
+  emulator::observe_launches({});
+  return launches;
+}
+
+TEST(Graph, IsUsedOnlyWhereTheHostHasNoWorkWithinAStep) {
+  const Deck plain = parse_deck(empty_box, "deck.toml");
+  EXPECT_TRUE(Simulation(plain, {Backend::emulated}).uses_graph());
+  EXPECT_FALSE(Simulation(plain, {.backend = Backend::emulated, .graph = false}).uses_graph());
+  EXPECT_FALSE(Simulation(plain, {Backend::emulated, "baseline"}).uses_graph());
+  EXPECT_FALSE(Simulation(plain, {Backend::cpu}).uses_graph());
+  EXPECT_FALSE(Simulation(step_case("antenna"), {Backend::emulated}).uses_graph());
+}
+
+TEST(Graph, FollowsAWindowIntoAPlasmaAsPlainLaunchesDo) {
+  // The species starts empty, so the graph gains a launch when the first particles are injected.
+  const Deck deck = parse_deck(
+      with(empty_box, "2\n", "20\n") +
+          "n_guard = 12\nn_damp = { z = 4 }\nboundaries = { z = 'open' }\n[moving_window]\n" +
+          electrons + lattice +
+          "p_zmin = 1.0\nuz_m = 0.1\ndensity_profile = [[30e-6, 0], [31e-6, 1]]\n",
+      "deck.toml");
+  Simulation early(deck, {Backend::emulated});
+  for (int step = 0; step < 3; ++step) early.step();
+  EXPECT_EQ(early.particle_count(), 0);
+
+  const State plain = final_state(deck, {.backend = Backend::emulated, .graph = false});
+  EXPECT_GT(count_of(plain.species.at("electrons")), 0);
+  EXPECT_EQ(compare_states(plain, final_state(deck, {Backend::emulated}), 0).error, 0);
+}
+
+TEST(Graph, StillNamesTheStepThatTurnedNonFinite) {
+  Simulation simulation(parse_deck(empty_box + electrons + lattice, "deck.toml"),
+                        {Backend::emulated});
+  for (int step = 1; step <= 6; ++step) {
+    const View<double> w = simulation.species()[0]["w"];
+    if (step == 4) simulation.domain().machine.device().fill(w.data(), 0xFF, sizeof(double));
+    simulation.step();
+  }
+  EXPECT_THAT([&] { simulation.state(); },
+              ::testing::ThrowsMessage<WrongResult>(HasSubstr("non-finite in step 4")));
+}
+
+TEST(Launches, AreAsManyAsTheDocsSay) {
+  const Deck deck = parse_deck(empty_box + electrons + lattice, "deck.toml");
+  for (const auto& [variant, expected] : {std::pair{"fused", 9}, {"baseline", 145}}) {
+    Simulation simulation(deck, {Backend::emulated, variant});
+    simulation.step();
+    EXPECT_EQ(launches_in_step(simulation), expected) << variant;
+  }
 }
 
 TEST(Verify, PassesAPlasmaWhoseFieldsAreOnlyRounding) {

@@ -20,6 +20,7 @@ struct AdvanceParticles {
   In<double, "Nm, Nr + 1"> ruyten;
   In<Complex, "6, Nm, Nr, Nz"> fields;      ///< Ep, Em, Ez, Bp, Bm, Bz
   InOut<Complex, "4, Nm, Nr, Nz"> sources;  ///< Jp, Jm, Jz, rho: added to
+  Index wrap;  ///< Whether to start as WrapParticles does, with the grid as the box
 };
 
 /// DepositCharge in the fused layout.

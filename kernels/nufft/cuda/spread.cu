@@ -1,5 +1,6 @@
 #include "kernels/nufft/bins.hpp"
 #include "kernels/nufft/cuda/spread.hpp"
+#include "kernels/runtime/atomic.cuh"
 #include "kernels/runtime/launch.cuh"
 #include "kernels/runtime/scratch.cuh"
 #include "kernels/runtime/shared_memory.cuh"
@@ -8,11 +9,6 @@
 namespace kassay::cuda {
 using namespace nufft;
 namespace {
-
-__device__ void add_atomically(Complex& target, Complex value) {
-  atomicAdd(&target.re, value.re);
-  atomicAdd(&target.im, value.im);
-}
 
 /// baseline: a thread a point, which adds to the grid with atomics.
 template <int Dim, class Window>

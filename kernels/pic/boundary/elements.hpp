@@ -8,20 +8,26 @@
 
 namespace kassay::pic {
 
+KASSAY_HOST_DEVICE inline double wrapped(double z, double zmin, double zmax) {
+  if (!(z < zmin || z >= zmax)) return z;
+  const double rest = std::fmod(z - zmin, zmax - zmin);
+  const double inside = zmin + (rest < 0 ? rest + (zmax - zmin) : rest);
+  // Rounding can give zmax itself, and an infinite z gives NaN.
+  return inside < zmax ? inside : zmin;
+}
+
 KASSAY_HOST_DEVICE inline void wrap_particle(const WrapParticles& a, Index i) {
-  const double z = a.z[i], length = a.zmax - a.zmin;
-  if (z < a.zmin || z >= a.zmax) {
-    const double rest = std::fmod(z - a.zmin, length);
-    const double wrapped = a.zmin + (rest < 0 ? rest + length : rest);
-    // Rounding can give zmax itself, and an infinite z gives NaN.
-    a.z[i] = wrapped < a.zmax ? wrapped : a.zmin;
-  }
+  if (a.z[i] < a.zmin || a.z[i] >= a.zmax) a.z[i] = wrapped(a.z[i], a.zmin, a.zmax);
+}
+
+/// The factor that moves a spectral row by n_move cells, from that for one cell.
+constexpr Complex shift_factor(Complex shift, Index n_move) {
+  const auto cells = static_cast<std::uint64_t>(n_move);
+  return n_move < 0 ? power(conj(shift), -cells) : power(shift, cells);
 }
 
 constexpr void shift_spectral(const ShiftSpectral& a, Node at) {
-  const auto cells = static_cast<std::uint64_t>(a.n_move);
-  const Complex shift = a.shift[at.j];
-  a.field[at.flat] *= a.n_move < 0 ? power(conj(shift), -cells) : power(shift, cells);
+  a.field[at.flat] *= shift_factor(a.shift[at.j], a.n_move);
 }
 
 constexpr Extents damped(const DampZ& a) {

@@ -1,5 +1,5 @@
-#include "kassay/array.hpp"
 #include "kernels/pic/exchange/elements.hpp"
+#include "kernels/pic/exchange/particle_ranges.hpp"
 #include "kernels/runtime/launch.cuh"
 
 namespace kassay::cuda {
@@ -46,15 +46,11 @@ void route_particles(const RouteParticles& a, Context& context) {
 }
 
 void split_particles(const SplitParticles& a, Context& context) {
-  copy_range({a.left.size(), 0, 0, a.array, a.left}, context);
-  copy_range({a.stay.size(), a.i_min, 0, a.array, a.stay}, context);
-  copy_range({a.right.size(), a.i_max, 0, a.array, a.right}, context);
+  pic::split_particles(a, copy_range, context);
 }
 
 void merge_particles(const MergeParticles& a, Context& context) {
-  copy_range({a.left.size(), 0, 0, a.left, a.result}, context);
-  copy_range({a.stay.size(), 0, a.left.size(), a.stay, a.result}, context);
-  copy_range({a.right.size(), 0, a.left.size() + a.stay.size(), a.right, a.result}, context);
+  pic::merge_particles(a, copy_range, context);
 }
 
 }  // namespace kassay::cuda

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "kassay/pic/fused.hpp"
+#include "kernels/pic/boundary/elements.hpp"
 #include "kernels/pic/fields/spectral.hpp"
-#include "kernels/pic/fused/transverse.hpp"
+#include "kernels/pic/transform/transverse.hpp"
 
 namespace kassay::pic::fused {
 
@@ -32,12 +33,6 @@ constexpr void set_vector(View<Complex, 4> stack, int first, Element at, Spectra
   set(component(stack, first, at), value.p);
   set(component(stack, first + 1, at), value.m);
   set(component(stack, first + 2, at), value.z);
-}
-
-/// The factor that moves row j by n_move cells.
-constexpr Complex window_shift(const SolveFields& a, Index j) {
-  const auto cells = static_cast<std::uint64_t>(a.n_move);
-  return a.n_move < 0 ? power(conj(a.shift[j]), -cells) : power(a.shift[j], cells);
 }
 
 /// The standard scheme's coefficients are real, which halves the work.

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "kassay/pic/fused.hpp"
-#include "kernels/pic/fused/transverse.hpp"
+#include "kernels/pic/boundary/elements.hpp"
 #include "kernels/pic/particles/motion.hpp"
 #include "kernels/pic/particles/shape.hpp"
+#include "kernels/pic/transform/transverse.hpp"
 
 namespace kassay::pic::fused {
 
@@ -38,13 +39,15 @@ void with_width_and_modes(Index shape, Index Nm, const Body& body) {
 /// The moving grid, when E and B are gathered and when J and rho are deposited.
 struct Grids {
   Grid fields, current, charge;
+  double zmax;  ///< The right edge of `fields`
 };
 
 inline Grids grids_of(const AdvanceParticles& a) {
   const auto from = [&](double zmin) {
     return Grid{zmin, 1 / a.dz, 1 / a.dr, a.fields.extent(3), a.fields.extent(2)};
   };
-  return {from(a.zmin), from(a.zmin + 0.5 * a.grid_shift), from(a.zmin + a.grid_shift)};
+  return {from(a.zmin), from(a.zmin + 0.5 * a.grid_shift), from(a.zmin + a.grid_shift),
+          a.zmin + a.fields.extent(3) * a.dz};
 }
 
 inline Grid grid_of(const FusedDepositCharge& a) {
@@ -107,7 +110,7 @@ struct Deposits {
 template <int Width, int Modes>
 KASSAY_HOST_DEVICE Deposits advance_particle(const AdvanceParticles& a, const Grids& grids,
                                              Index i) {
-  const Vector3 start{a.x[i], a.y[i], a.z[i]};
+  const Vector3 start{a.x[i], a.y[i], a.wrap ? wrapped(a.z[i], a.zmin, grids.zmax) : a.z[i]};
   const Location at = locate(grids.fields, start.x, start.y, start.z);
   Vector3 E{}, B{};
   if (at.radius < a.rmax_gather) {

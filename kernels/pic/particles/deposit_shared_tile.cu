@@ -1,6 +1,7 @@
 // shared_tile: no sort. Each thread has a particle, and each block sums into a tile of shared
 // memory placed at its first particle. Particles that are nearly sorted already all fall in it.
 #include "kernels/pic/particles/deposit.hpp"
+#include "kernels/runtime/atomic.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace kassay::cuda {
@@ -9,11 +10,6 @@ namespace {
 constexpr int tile_rows = 8, tile_columns = 32, tile_nodes = tile_rows * tile_columns;
 // Room for particles that have drifted behind the first.
 constexpr int row_margin = 4, column_margin = 4;
-
-__device__ void add_atomically(Complex& target, Complex value) {
-  atomicAdd(&target.re, value.re);
-  atomicAdd(&target.im, value.im);
-}
 
 template <int Width, class Deposit>
 __global__ void deposit_shared_tile_kernel(Deposit a) {

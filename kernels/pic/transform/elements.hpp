@@ -2,20 +2,20 @@
 #pragma once
 
 #include "kassay/pic/transform.hpp"
-#include "kernels/runtime/complex.hpp"
+#include "kernels/pic/transform/transverse.hpp"
 
 namespace kassay::pic {
 
 constexpr void rt_to_pm(const RtToPm& a, Index i) {
-  const Complex r = a.Fr[i], it = times_i(a.Ft[i]);
-  a.Fp[i] = 0.5 * (r - it);
-  a.Fm[i] = 0.5 * (r + it);
+  const auto [p, m] = to_pm(a.Fr[i], a.Ft[i]);
+  a.Fp[i] = p;
+  a.Fm[i] = m;
 }
 
 constexpr void pm_to_rt(const PmToRt& a, Index i) {
-  const Complex p = a.Fp[i], m = a.Fm[i];
-  a.Fr[i] = p + m;
-  a.Ft[i] = times_i(p - m);
+  const auto [r, t] = to_rt(a.Fp[i], a.Fm[i]);
+  a.Fr[i] = r;
+  a.Ft[i] = t;
 }
 
 }  // namespace kassay::pic

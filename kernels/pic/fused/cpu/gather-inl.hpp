@@ -57,13 +57,13 @@ HWY_INLINE void gather_pack(double* const* rows, Index offset, Index record, con
 }
 
 /// Lanes beyond the end of a run get wrong values, which the next run overwrites.
-template <int Width, int Modes>
+template <int Width>
 HWY_NOINLINE HWY_FLATTEN void gather(FieldCache& cache, const Locations& at, Batch batch,
                                      Gathered& out) {
+  const int modes = cache.modes();
   const Index record = cache.record();
   Column* weights = cache.columns();
-  for (int i = 0; i < batch.count; i += lanes)
-    weigh_nodes<Width>(at, i, mode_count<Modes>(cache.modes()), weights);
+  for (int i = 0; i < batch.count; i += lanes) weigh_nodes<Width>(at, i, modes, weights);
   const Index Nz = cache.grid().Nz;
   double* const* all_rows = cache.rows();
   for (Index i = 0; i < batch.count;) {

@@ -117,9 +117,10 @@ HWY_INLINE void pack(View<const double, 2> field, Index first, Strip& strip) {
     }
   }
   for (Index j = 0; j < strip.width; j += tile_width) {
-    const double* panel = strip.panels + j * Nr;
-    strip.is_zero[j / tile_width] =
-        std::all_of(panel, panel + Nr * tile_width, [](double value) { return value == 0; });
+    const double* next = strip.panels + j * Nr;
+    const double* const end = next + Nr * tile_width;
+    while (next != end && AllTrue(tag, Load(tag, next) == Zero(tag))) next += lanes;
+    strip.is_zero[j / tile_width] = next == end;
   }
 }
 

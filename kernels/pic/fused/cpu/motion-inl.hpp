@@ -102,6 +102,15 @@ HWY_INLINE Vectors momenta(const AdvanceParticles& a, Batch batch) {
   return {&a.ux[batch.first], &a.uy[batch.first], &a.uz[batch.first]};
 }
 
+HWY_INLINE void wrap(double* z, int count, double zmin, double zmax) {
+  const Real low(zmin), high(zmax), one(1);
+  Real inside(0);
+  for (int i = 0; i < count; i += lanes)
+    inside = inside + where_less(low, load(z + i), where_less(load(z + i), high, one));
+  if (HWY_LIKELY(all_equal(inside, count / lanes))) return;
+  for (int i = 0; i < count; ++i) z[i] = wrapped(z[i], zmin, zmax);
+}
+
 HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, const Grid& grid,
                                              Batch batch, Motion& m) {
   const Vectors position = positions(a, batch), momentum = momenta(a, batch);

@@ -64,6 +64,13 @@ KASSAY_BY_PART(where_less(Pack<N> a, Pack<N> b, Pack<N> c), IfThenElseZero(a.par
 // clang-format on
 #undef KASSAY_BY_PART
 
+template <int N>
+HWY_INLINE bool all_equal(Pack<N> a, int value) {
+  bool equal = true;
+  for (int k = 0; k < a.parts; ++k) equal &= AllTrue(a.tag, a.part[k] == Set(a.tag, value));
+  return equal;
+}
+
 /// 1 / sqrt(x) to about one rounding. On x86 it leaves the divider free for other work, by refining
 /// a 12-bit estimate, unless x is outside the range of a float.
 template <int N>

@@ -82,7 +82,7 @@ void solve_fields(const SolveFields& a, Context& context) {
   const FftwPlan& forward = context.cached<FftwPlan>(static_cast<int>(Nz), FFTW_FORWARD, effort);
   const FftwPlan& backward = context.cached<FftwPlan>(static_cast<int>(Nz), FFTW_BACKWARD, effort);
   const View<Complex> shifts = scratch<Complex>(context, Nz, 0);
-  for (Index j = 0; j < Nz; ++j) shifts[j] = window_shift(a, j);
+  for (Index j = 0; j < Nz; ++j) shifts[j] = pic::shift_factor(a.shift[j], a.n_move);
   // The padding keeps lines whose length is a power of two out of each other's cache sets.
   const std::array<Index, 4> shape{4 + a.fields.extent(0), 1, 1, Nz + 20};
   const Index per_thread = shape[0] * shape[3];

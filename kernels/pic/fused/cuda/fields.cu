@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(512, 1) solve_fields_kernel(SolveFields a, dou
   const Index i = thread_index();
   if (i >= a.rho_prev.size()) return;
   const Element at{i / a.kz.size(), i % a.kz.size(), i};
-  const Complex shift = window_shift(a, at.j);
+  const Complex shift = pic::shift_factor(a.shift[at.j], a.n_move);
   if (a.correct) correct_sources<Coefficient>(a, at, shift, a.push ? 1 : scale);
   if (!a.push) return;
   if (has_pml(a)) push_split_fields(a, at, shift, scale);
@@ -32,7 +32,7 @@ void transform_lines(View<Complex, 4> stack, int direction, Context& context) {
 
 __global__ void fused_damp_pml_kernel(FusedDampPml a) {
   const Index i = thread_index(), Nz = a.fields.extent(3);
-  if (i < damped_lines(a) * Nz) damp_pml(a, i / Nz, i % Nz);
+  if (i < damped_lines(a) * Nz) pic::fused::damp_pml(a, i / Nz, i % Nz);
 }
 
 }  // namespace

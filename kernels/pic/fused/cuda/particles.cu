@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kernels/pic/fused/particle.hpp"
+#include "kernels/runtime/atomic.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace kassay::cuda {
@@ -41,8 +42,7 @@ struct Spread {
 
 struct AtomicAdd {
   __device__ void operator()(Complex& element, Complex value) const {
-    atomicAdd(&element.re, value.re);
-    atomicAdd(&element.im, value.im);
+    add_atomically(element, value);
   }
 };
 

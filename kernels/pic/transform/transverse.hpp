@@ -3,7 +3,7 @@
 
 #include "kernels/runtime/complex.hpp"
 
-namespace kassay::pic::fused {
+namespace kassay::pic {
 
 /// The r and theta components of a vector, or its p and m components.
 struct Transverse {
@@ -15,4 +15,4 @@ constexpr Transverse to_pm(Complex r, Complex t) {
   return {0.5 * (r - times_i(t)), 0.5 * (r + times_i(t))};
 }
 
-}  // namespace kassay::pic::fused
+}  // namespace kassay::pic
