@@ -1,6 +1,6 @@
 # The emulator: a rewriter that runs during the build, and the library that emulated code calls.
 
-add_library(kassay_rewriter STATIC rewriter/rewrite.cpp rewriter/tokens.cpp)
+add_library(kassay_rewriter STATIC rewriter/refusals.cpp rewriter/rewrite.cpp rewriter/tokens.cpp)
 target_include_directories(kassay_rewriter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 
 add_executable(kassay_rewrite rewriter/main.cpp)

@@ -12,7 +12,7 @@ set(symbols ${share}/global_symbols.txt)
 add_custom_command(TARGET planted_faults POST_BUILD
   COMMAND ${CMAKE_NM} --extern-only --portability $<TARGET_FILE:planted_faults> > ${symbols})
 
-set(programs language.cu libraries.cu)
+set(programs language.cu libraries.cu samples.cu)
 kassay_add_emulated(correct_programs
   SOURCES ${programs} host_code.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})

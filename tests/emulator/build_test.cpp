@@ -65,6 +65,29 @@ TEST(Rewriter, NamesTheLineThatItCannotRewrite) {
               ThrowsMessage<std::runtime_error>(HasSubstr("k.cu:1: error")));
 }
 
+TEST(Rewriter, RefusesWhatIsUnsupportedByName) {
+  const auto expect_refusal = [](const std::string& line, const std::string& what) {
+    EXPECT_THAT(
+        [&] { rewrite("# 4 \"k.cu\"\nint cudaOwn(); void f() { cudaOwn();\n" + line + "\n}"); },
+        ThrowsMessage<std::runtime_error>(
+            HasSubstr("k.cu:5: error: the emulator does not support " + what)));
+  };
+  expect_refusal("cudaTextureObject_t t;", "textures");
+  expect_refusal("check(cudaLaunchCooperativeKernel(k));", "grid-wide synchronisation");
+  expect_refusal("check(cudaMalloc3D(p, e));", "cudaMalloc3D");
+  expect_refusal("x = __fadd_rd(x, x);", "__fadd_rd");
+  expect_refusal("cub::BlockLoad<int> load;", "cub::BlockLoad");
+  EXPECT_THAT([] { rewrite("# 1 \"/opt/include/crt/host_defines.h\" 1\nint a;"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("the toolkit's own headers")));
+}
+
+TEST(Rewriter, TellsPtxFromOtherAsm) {
+  EXPECT_EQ(rewrite(R"({ asm volatile("exit;" : "=r"(x)); })"),
+            "{ ::kassay::emulator::inline_ptx()   ; }");
+  const std::string harmless = R"(int f() asm("g"); void h() { asm volatile("" ::: "memory"); })";
+  EXPECT_EQ(rewrite(harmless), harmless);
+}
+
 TEST(Isolation, LeavesOneGlobalSymbolAndNoSanitizerNames) {
   std::ifstream listing(shared_file("global_symbols.txt"));
   std::vector<std::string> defined, undefined;

@@ -57,6 +57,10 @@ const Planted planted[] = {
     {"race_on_one_byte", Kind::race, "offset 5"},
     {"race_on_device_variable", Kind::race, "'winner'"},
     {"race_in_shared_inline_function", Kind::race, "races.cu"},
+    {"sync_of_a_tile", Kind::race, "'slots'"},
+    {"block_reduce_reused", Kind::race, "'storage'"},
+    {"block_scan_reused", Kind::race, "'storage'"},
+    {"warp_storage_shared", Kind::race, "'one'"},
 
     {"uninitialised_global", Kind::uninitialised_read, "offset 0 of buffer 'fresh'"},
     {"uninitialised_after_copy", Kind::uninitialised_read, "offset 24 of buffer 'target'"},

@@ -22,4 +22,13 @@ Values shuffles(int lane);
 Values warp_votes();
 Values relay_through_syncwarps();
 
+// These are in samples.cu.
+Values group_results(int thread);
+Values compact_multiples(int factor);
+Values cub_block_results(int thread);
+Values cub_warp_results();
+Values hand_overs();
+Values float_maths();
+Values odd_memory();
+
 }  // namespace kassay::programs

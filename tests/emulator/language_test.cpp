@@ -1,5 +1,6 @@
 #include "tests/emulator/language.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "tests/emulator/both_devices.hpp"
@@ -67,6 +68,38 @@ TEST_P(Language, WarpVotesKeepToTheirMask) {
 
 TEST_P(Language, SyncwarpOrderIsTransitive) {
   EXPECT_EQ(PROGRAM(relay_through_syncwarps)(), Values{7});
+}
+
+TEST_P(Language, CooperativeGroups) {
+  EXPECT_EQ(PROGRAM(group_results)(0), (Values{64, 120, 28, 496, 7, 1, 0, 1, 0x22, 0, 31}));
+  EXPECT_EQ(PROGRAM(group_results)(48), (Values{0, 888, 412, 1520, 55, 9, 32, 49, 0x22, 12, 63}));
+}
+
+TEST_P(Language, CoalescedThreadsShareAnAtomic) {
+  Values kept = PROGRAM(compact_multiples)(13);
+  std::ranges::sort(kept);
+  EXPECT_EQ(kept, (Values{0, 13, 26, 39, 52, 65, 78}));
+}
+
+TEST_P(Language, CubBlockCollectives) {
+  EXPECT_EQ(PROGRAM(cub_block_results)(0), (Values{216, 34, 1, 216, 0, -1, 1072}));
+  EXPECT_EQ(PROGRAM(cub_block_results)(70), (Values{216, 34, 211, 216, 2485, 6, 1142}));
+}
+
+TEST_P(Language, CubWarpCollectives) {
+  EXPECT_EQ(PROGRAM(cub_warp_results)(), (Values{147, 6, 8, 16}));
+}
+
+TEST_P(Language, FencesAndFlagsOrderBlocks) {
+  EXPECT_EQ(PROGRAM(hand_overs)(), (Values{400, 400, 120, 0, 1, 2, 3}));
+}
+
+TEST_P(Language, FloatMaths) {
+  EXPECT_EQ(PROGRAM(float_maths)(), (Values{1, 1, 2, 2, -2, 1, 2, -1, 0.5, -1, 1, 4}));
+}
+
+TEST_P(Language, PaddingStaticsManagedMemoryAndDeviceBranches) {
+  EXPECT_EQ(PROGRAM(odd_memory)(), Values{118});
 }
 
 INSTANTIATE_ON_BOTH_DEVICES(Language);

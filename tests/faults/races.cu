@@ -1,4 +1,10 @@
 // Kernels whose threads race. The line marked "other" is the earlier of the two accesses.
+#include <cooperative_groups.h>
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+
 #include "tests/faults/accumulate.hpp"
 #include "tests/faults/device_array.cuh"
 
@@ -94,5 +100,39 @@ __global__ void sum_through_function(double* total) {
   accumulate(total, 1);  // other: race_in_shared_inline_function
 }
 void race_in_shared_inline_function() { sum_through_function<<<1, 2>>>(zeros(1)); }
+
+__global__ void pass_between_tiles(double* out) {
+  __shared__ double slots[16];
+  slots[threadIdx.x] = 1;  // other: sync_of_a_tile
+  cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()).sync();
+  out[threadIdx.x] = slots[threadIdx.x ^ 8];  // fault: sync_of_a_tile
+}
+void sync_of_a_tile() { pass_between_tiles<<<1, 16>>>(zeros(16)); }
+
+__global__ void reduce_twice(double* out) {
+  using Reduce = cub::BlockReduce<double, 64>;
+  __shared__ Reduce::TempStorage storage;
+  const double a = Reduce(storage).Sum(1.0);  // other: block_reduce_reused
+  const double b = Reduce(storage).Sum(2.0);  // fault: block_reduce_reused
+  if (threadIdx.x == 0) *out = a + b;
+}
+void block_reduce_reused() { reduce_twice<<<1, 64>>>(zeros(1)); }
+
+__global__ void scan_in_loop(int* x, int rounds) {
+  using Scan = cub::BlockScan<int, 64>;
+  __shared__ Scan::TempStorage storage;
+  int& own = x[threadIdx.x];
+  for (int round = 0; round < rounds; ++round) {
+    Scan(storage).InclusiveSum(own, own);  // fault: block_scan_reused, other: block_scan_reused
+  }
+}
+void block_scan_reused() { scan_in_loop<<<1, 64>>>(zeros<int>(64), 2); }
+
+__global__ void share_storage(int* x) {
+  using Reduce = cub::WarpReduce<int>;
+  __shared__ Reduce::TempStorage one;
+  x[threadIdx.x] = Reduce(one).Sum(1);  // fault: warp_storage_shared, other: warp_storage_shared
+}
+void warp_storage_shared() { share_storage<<<1, 64>>>(zeros<int>(64)); }
 
 }  // namespace kassay::faults

@@ -12,17 +12,21 @@
 
 // As nvcc does.
 #include <assert.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #ifdef __CUDA__
 #pragma clang force_cuda_host_device end
 #endif
 
 #include "cuda_runtime_api.h"
 #include "emulated/atomics.hpp"
+#include "emulated/intrinsics.hpp"
 #include "emulated/kernel.hpp"
 #include "emulated/keywords.hpp"
+#include "emulated/lanes.hpp"
 #include "emulated/maths.hpp"
 #include "emulated/synchronisation.hpp"
 #include "vector_types.h"

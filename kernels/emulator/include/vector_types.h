@@ -4,33 +4,38 @@
 inline namespace kassay_emulated {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define KASSAY_VECTORS_2_3(name, T)                             \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };            \
-  struct name##3 { T x, y, z; };                                \
-  constexpr name##2 make_##name##2(T x, T y) { return {x, y}; } \
-  constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }
-#define KASSAY_VECTORS_2_3_4(name, T)                      \
-  KASSAY_VECTORS_2_3(name, T)                              \
-  struct alignas(4 * sizeof(T)) name##4 { T x, y, z, w; }; \
+#define KASSAY_VECTORS(name, T)                                                 \
+  struct name##1 { T x; };                                                      \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                            \
+  struct name##3 { T x, y, z; };                                                \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  constexpr name##1 make_##name##1(T x) { return {x}; }                         \
+  constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                 \
+  constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }         \
   constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 // NOLINTEND(bugprone-macro-parentheses)
 
-KASSAY_VECTORS_2_3_4(char, signed char)
-KASSAY_VECTORS_2_3_4(uchar, unsigned char)
-KASSAY_VECTORS_2_3_4(short, short)
-KASSAY_VECTORS_2_3_4(ushort, unsigned short)
-KASSAY_VECTORS_2_3_4(int, int)
-KASSAY_VECTORS_2_3_4(uint, unsigned)
-KASSAY_VECTORS_2_3_4(float, float)
-// CUDA 13 deprecates the four-element forms of these.
-KASSAY_VECTORS_2_3(long, long)
-KASSAY_VECTORS_2_3(ulong, unsigned long)
-KASSAY_VECTORS_2_3(longlong, long long)
-KASSAY_VECTORS_2_3(ulonglong, unsigned long long)
-KASSAY_VECTORS_2_3(double, double)
+KASSAY_VECTORS(char, signed char)
+KASSAY_VECTORS(uchar, unsigned char)
+KASSAY_VECTORS(short, short)
+KASSAY_VECTORS(ushort, unsigned short)
+KASSAY_VECTORS(int, int)
+KASSAY_VECTORS(uint, unsigned)
+KASSAY_VECTORS(long, long)
+KASSAY_VECTORS(ulong, unsigned long)
+KASSAY_VECTORS(longlong, long long)
+KASSAY_VECTORS(ulonglong, unsigned long long)
+KASSAY_VECTORS(float, float)
+KASSAY_VECTORS(double, double)
 
-#undef KASSAY_VECTORS_2_3_4
-#undef KASSAY_VECTORS_2_3
+#undef KASSAY_VECTORS
+
+struct alignas(16) double4_16a {
+  double x, y, z, w;
+};
+struct alignas(32) double4_32a {
+  double x, y, z, w;
+};
 
 struct dim3 {
   unsigned x, y, z;

@@ -1,18 +1,14 @@
 #include "kernels/emulator/rewriter/rewrite.hpp"
 
-#include <algorithm>
 #include <initializer_list>
 #include <stdexcept>
 #include <vector>
 
+#include "kernels/emulator/rewriter/refusals.hpp"
 #include "kernels/emulator/rewriter/tokens.hpp"
 
 namespace kassay::emulator {
 namespace {
-
-bool is_any(const Token& token, std::initializer_list<std::string_view> texts) {
-  return std::ranges::find(texts, token.text) != texts.end();
-}
 
 std::string concat(std::initializer_list<std::string_view> parts) {
   std::string text;
@@ -148,33 +144,86 @@ void rewrite_shared(Tokens& tokens, std::size_t keyword) {
   }
 }
 
-/// A __device__ or __constant__ variable registers itself at start-up. A function needs nothing.
-void rewrite_device(Tokens& tokens, std::size_t keyword) {
-  const std::string_view space = tokens[keyword].text == "__constant__" ? "constant" : "global";
-  tokens[keyword].output.erase(tokens[keyword].output.find(tokens[keyword].text));
-  if (is_any(tokens[keyword + 1], {"__shared__", "__constant__"})) return;
+/// A variable registers itself: at start-up, or in device code each time that it is reached.
+void register_variables(Tokens& tokens, std::size_t keyword, bool in_device_code) {
   const Declaration declaration = parse_variables(tokens, keyword);
   if (declaration.is_extern) return;
+  const std::string_view space = tokens[keyword].text == "__constant__" ? "constant" : "global";
   for (const std::size_t i : declaration.names) {
     const std::string_view name = tokens[i].text;
-    tokens[declaration.semicolon].output +=
-        concat({" [[maybe_unused]] static const bool kassay_registered_", name,
-                " = ::kassay::emulator::register_variable(::kassay::emulator::Space::", space,
-                ", \"", name, "\", &", name, ", sizeof ", name, ");"});
+    tokens[declaration.semicolon].output += concat(
+        {in_device_code
+             ? " "
+             : concat({" [[maybe_unused]] static const bool kassay_registered_", name, " = "}),
+         "::kassay::emulator::register_variable(::kassay::emulator::Space::", space, ", \"", name,
+         "\", &", name, ", sizeof ", name, ");"});
   }
 }
 
-void rewrite_at(Tokens& tokens, std::size_t i) {
+/// Whether one of these words stands among the specifiers of the declaration that holds `i`.
+bool is_declared(Tokens& tokens, std::size_t i, std::initializer_list<std::string_view> words) {
+  for (i = declaration_start(tokens, i); !is_any(tokens[i], {";", "=", "{"}); i = tokens.skip(i)) {
+    if (is_any(tokens[i], words)) return true;
+  }
+  return false;
+}
+
+/// Of __device__, __constant__ and __managed__, the most telling registers the variable.
+void rewrite_space(Tokens& tokens, std::size_t keyword, bool in_device_code) {
+  Token& token = tokens[keyword];
+  token.output.erase(token.output.find(token.text));
+  const bool is_outranked =
+      token.text == "__device__" &&
+      (is_any(tokens[keyword + 1], {"__shared__", "__constant__", "__managed__"}) ||
+       (keyword > 0 && is_any(tokens[keyword - 1], {"__constant__", "__managed__"})));
+  if (!is_outranked) register_variables(tokens, keyword, in_device_code);
+}
+
+/// PTX has semicolons, unlike a symbol's label or an empty statement.
+void rewrite_asm(Tokens& tokens, std::size_t keyword) {
+  std::size_t open = keyword + 1;
+  while (tokens[open].is_word()) ++open;
+  const std::size_t close = tokens.partner(open);
+  for (std::size_t i = open; i < close; ++i) {
+    if (tokens[i].text.find(';') == std::string_view::npos) continue;
+    tokens.cut(keyword, close);
+    tokens[keyword].output = "::kassay::emulator::inline_ptx()";
+    return;
+  }
+}
+
+struct BodyRange {
+  std::size_t open = 0, close = 0;
+};
+
+/// The braces of the function whose declaration holds this keyword.
+BodyRange body_after(Tokens& tokens, std::size_t i) {
+  while (!is_any(tokens[i], {"{", ";"})) i = tokens.skip(i);
+  return {i, tokens.skip(i) - 1};
+}
+
+/// `device_code` is the latest device function that is not inside another.
+void rewrite_at(Tokens& tokens, std::size_t i, BodyRange& device_code) {
   Token& token = tokens[i];
   if (!token.output.ends_with(token.text)) return;  // An earlier rewrite has dealt with it.
+  const bool in_device_code = i > device_code.open && i < device_code.close;
+  if (!in_device_code && is_any(token, {"__global__", "__device__"}))
+    device_code = body_after(tokens, i);
   if (token.text == "<") {
     if (tokens.is_triple(i, '<') && tokens[i - 1].text != "operator") rewrite_launch(tokens, i);
   } else if (token.text == "__global__") {
     rewrite_kernel(tokens, i);
   } else if (token.text == "__shared__") {
     rewrite_shared(tokens, i);
-  } else if (is_any(token, {"__device__", "__constant__"})) {
-    rewrite_device(tokens, i);
+  } else if (is_any(token, {"__device__", "__constant__", "__managed__"})) {
+    rewrite_space(tokens, i, in_device_code);
+  } else if (token.text == "static" && in_device_code) {
+    if (!is_declared(tokens, i,
+                     {"const", "constexpr", "__shared__", "__device__", "__constant__"})) {
+      register_variables(tokens, i, true);
+    }
+  } else if (is_any(token, {"asm", "__asm", "__asm__"})) {
+    rewrite_asm(tokens, i);
   } else if (is_any(token, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
     // std::copy and std::fill use these, and the compiler would expand them without hooks.
     token.output = concat({"::", token.text.substr(std::string_view("__builtin_").size())});
@@ -185,9 +234,11 @@ void rewrite_at(Tokens& tokens, std::size_t i) {
 
 std::string rewrite(std::string_view preprocessed) {
   Tokens tokens(preprocessed);
+  refuse_unsupported(tokens);
+  BodyRange device_code;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     try {
-      rewrite_at(tokens, i);
+      rewrite_at(tokens, i, device_code);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(
           concat({tokens.location(i), ": error: cannot emulate this: ", error.what()}));

@@ -49,6 +49,10 @@ std::size_t token_length(std::string_view text) {
 
 bool Token::is_word() const { return !text.empty() && in_word(text[0]) && !is_digit(text[0]); }
 
+bool is_any(const Token& token, std::initializer_list<std::string_view> texts) {
+  return std::ranges::find(texts, token.text) != texts.end();
+}
+
 Tokens::Tokens(std::string_view source) : source_(source) {
   const auto take = [&](std::size_t length) {
     const std::string_view part = source.substr(0, length);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ struct Token {
 
   bool is_word() const;
 };
+
+bool is_any(const Token& token, std::initializer_list<std::string_view> texts);
 
 class Tokens {
  public:

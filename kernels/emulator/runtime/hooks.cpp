@@ -194,3 +194,7 @@ MATHS_HOOKS(float, f)
 
 }  // extern "C"
 }  // namespace kassay::emulator
+
+void kassay_emulated::__trap() {
+  kassay::emulator::kassay_assert_fail("__trap", "host code", 0, "");
+}

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../vector_types.h"
 #include "bits.hpp"
 #include "keywords.hpp"
 
@@ -53,5 +54,38 @@ __device__ T atomicCAS(T* address, std::type_identity_t<T> expected,
   return kassay::emulator::update_atomically(address,
                                              [=](T old) { return old == expected ? value : old; });
 }
+
+/// As on a device, each element is atomic on its own.
+__device__ inline float2 atomicAdd(float2* address, float2 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+__device__ inline float4 atomicAdd(float4* address, float4 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+          atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+}
+
+#define KASSAY_SCOPED(name)                                  \
+  template <class T, class... Values>                        \
+  __device__ T name##_block(T* address, Values... values) {  \
+    return name(address, values...);                         \
+  }                                                          \
+  template <class T, class... Values>                        \
+  __device__ T name##_system(T* address, Values... values) { \
+    return name(address, values...);                         \
+  }
+
+KASSAY_SCOPED(atomicAdd)
+KASSAY_SCOPED(atomicSub)
+KASSAY_SCOPED(atomicExch)
+KASSAY_SCOPED(atomicMin)
+KASSAY_SCOPED(atomicMax)
+KASSAY_SCOPED(atomicInc)
+KASSAY_SCOPED(atomicDec)
+KASSAY_SCOPED(atomicAnd)
+KASSAY_SCOPED(atomicOr)
+KASSAY_SCOPED(atomicXor)
+KASSAY_SCOPED(atomicCAS)
+
+#undef KASSAY_SCOPED
 
 }  // namespace kassay_emulated

@@ -25,7 +25,10 @@ struct Kernel {
   const std::type_info* local_type;  ///< Its mangled name holds the kernel's.
 };
 
-constexpr int launch_bounds(int max_threads = 1024, int /*min_blocks*/ = 0) { return max_threads; }
+constexpr int launch_bounds(int max_threads = 1024, int /*min_blocks*/ = 0,
+                            int /*max_cluster*/ = 0) {
+  return max_threads;
+}
 
 /// One thread's work, with the kernel's arguments.
 struct Body {
@@ -53,6 +56,9 @@ template <class Closure>
 void launch(const Kernel& kernel, const Closure& closure) {
   launch(kernel, Body{run_thread<Closure>, &closure, sizeof closure});
 }
+
+/// Takes the place of each asm statement, so that only one that is used is refused.
+[[gnu::error("the emulator does not support inline PTX")]] void inline_ptx();
 
 enum class Space { global, constant, shared, pinned, managed };
 
@@ -115,6 +121,8 @@ inline const int warpSize = 32;
 /// A fake clock, which leaps at each read so that a spin with a timeout soon ends.
 __device__ long long clock64();
 __device__ void __nanosleep(unsigned nanoseconds);
+
+[[noreturn]] __device__ void __trap();
 
 }  // namespace kassay_emulated
 

@@ -9,6 +9,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
 #elif defined(__CUDACC__)  // the rewriter, which must still find them after preprocessing
@@ -18,6 +19,12 @@
 #define __global__ __global__
 #define __shared__ __shared__
 #define __constant__ __constant__
+#define __managed__ __managed__
+// There is one pass, and the device's branches are the ones to check.
+#define __CUDA_ARCH__ 900
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __builtin_assume(condition) static_cast<void>(0)
 #define __noinline__  // The hooks would miss a struct that is passed or returned in a real call.
 
 #else  // the emulator's own source

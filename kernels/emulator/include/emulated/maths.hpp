@@ -1,13 +1,11 @@
-// The maths functions and intrinsics that CUDA adds to the C library's.
+// The maths functions that CUDA adds to the C library's.
 #pragma once
 
 #include <math.h>
 
-#include <bit>
+#include <concepts>
 #include <type_traits>
 
-#include "../vector_types.h"
-#include "bits.hpp"
 #include "keywords.hpp"
 
 namespace kassay::emulator {
@@ -34,8 +32,10 @@ __host__ __device__ auto max(A a, B b) {
   return y > x || x != x ? y : x;  // NOLINT(misc-redundant-expression)
 }
 
-__host__ __device__ inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
-__host__ __device__ inline float rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
+__host__ __device__ inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+__host__ __device__ inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+__host__ __device__ inline long long llmin(long long a, long long b) { return min(a, b); }
+__host__ __device__ inline long long llmax(long long a, long long b) { return max(a, b); }
 
 /// Reduces the angle before it multiplies by pi, so that multiples of one half give exact results.
 __host__ __device__ inline void sincospi(double x, double* sine, double* cosine) {
@@ -47,31 +47,63 @@ __host__ __device__ inline void sincospi(double x, double* sine, double* cosine)
   *cosine = quadrant == 0 ? c : quadrant == 1 ? -s : quadrant == -1 ? s : -c;
 }
 
-__device__ inline double __dadd_rn(double a, double b) { return a + b; }
-__device__ inline double __dsub_rn(double a, double b) { return a - b; }
-__device__ inline double __dmul_rn(double a, double b) { return a * b; }
-__device__ inline double __ddiv_rn(double a, double b) { return a / b; }
-__device__ inline double __dsqrt_rn(double x) { return __builtin_sqrt(x); }
-__device__ inline double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
-
-__device__ inline long long __double_as_longlong(double x) { return std::bit_cast<long long>(x); }
-__device__ inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x); }
-__device__ inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
-__device__ inline float __int_as_float(int x) { return std::bit_cast<float>(x); }
-
-__device__ inline int __popc(unsigned x) { return std::popcount(x); }
-__device__ inline int __popcll(unsigned long long x) { return std::popcount(x); }
-__device__ inline int __ffs(int x) { return __builtin_ffs(x); }
-__device__ inline int __ffsll(long long x) { return __builtin_ffsll(x); }
-__device__ inline int __clz(int x) { return std::countl_zero(static_cast<unsigned>(x)); }
-
-template <class T>
-  requires(std::is_arithmetic_v<T> ||
-           kassay::emulator::OneOf<T, char2, char4, uchar2, uchar4, short2, short4, ushort2,
-                                   ushort4, int2, int4, uint2, uint4, longlong2, ulonglong2, float2,
-                                   float4, double2>)
-__device__ T __ldg(const T* address) {
-  return *address;
+__host__ __device__ inline void sincospif(float x, float* sine, float* cosine) {
+  double s = 0, c = 0;
+  sincospi(x, &s, &c);
+  *sine = static_cast<float>(s);
+  *cosine = static_cast<float>(c);
 }
+__host__ __device__ inline void sincospi(float x, float* sine, float* cosine) {
+  sincospif(x, sine, cosine);
+}
+__host__ __device__ inline void sincos(float x, float* sine, float* cosine) {
+  sincosf(x, sine, cosine);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define KASSAY_MATHS(name, ...)                                     \
+  __host__ __device__ inline double name(double x) { __VA_ARGS__; } \
+  __host__ __device__ inline float name##f(float x) { return static_cast<float>(name(double{x})); }
+#define KASSAY_FLOAT_OVERLOAD(name) \
+  template <std::same_as<float> T>  \
+  __host__ __device__ T name(T x) { \
+    return name##f(x);              \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Newer C libraries have some of these.
+#if !__GLIBC_PREREQ(2, 41)
+KASSAY_MATHS(sinpi, double s = 0, c = 0; sincospi(x, &s, &c); return s)
+KASSAY_MATHS(cospi, double s = 0, c = 0; sincospi(x, &s, &c); return c)
+#endif
+#if !__GLIBC_PREREQ(2, 42)
+KASSAY_MATHS(rsqrt, return 1 / __builtin_sqrt(x))
+#endif
+KASSAY_MATHS(rcbrt, return 1 / __builtin_cbrt(x))
+KASSAY_MATHS(normcdf, return __builtin_erfc(-x * M_SQRT1_2) / 2)
+
+KASSAY_FLOAT_OVERLOAD(sinpi)
+KASSAY_FLOAT_OVERLOAD(cospi)
+KASSAY_FLOAT_OVERLOAD(rsqrt)
+KASSAY_FLOAT_OVERLOAD(rcbrt)
+KASSAY_FLOAT_OVERLOAD(normcdf)
+KASSAY_FLOAT_OVERLOAD(exp10)
+
+#undef KASSAY_FLOAT_OVERLOAD
+#undef KASSAY_MATHS
+
+__device__ inline double rhypot(double x, double y) { return 1 / __builtin_hypot(x, y); }
+__device__ inline float rhypotf(float x, float y) { return 1 / __builtin_hypotf(x, y); }
+__device__ inline double norm3d(double x, double y, double z) {
+  return __builtin_hypot(__builtin_hypot(x, y), z);
+}
+__device__ inline float norm3df(float x, float y, float z) {
+  return static_cast<float>(norm3d(x, y, z));
+}
+__device__ inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
+__device__ inline float rnorm3df(float x, float y, float z) {
+  return static_cast<float>(rnorm3d(x, y, z));
+}
+__device__ inline float fdividef(float x, float y) { return x / y; }
 
 }  // namespace kassay_emulated

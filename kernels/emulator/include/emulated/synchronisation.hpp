@@ -75,6 +75,11 @@ template <kassay::emulator::WarpValue T>
 __device__ unsigned __match_any_sync(unsigned mask, T value) {
   return kassay::emulator::match_in_warp(mask, kassay::emulator::to_bits(+value));
 }
+template <kassay::emulator::WarpValue T>
+__device__ unsigned __match_all_sync(unsigned mask, T value, int* are_equal) {
+  *are_equal = __match_any_sync(mask, value) == __ballot_sync(mask, 1);
+  return *are_equal ? mask : 0;
+}
 
 template <kassay::emulator::WarpValue T>
 __device__ auto __shfl_sync(unsigned mask, T value, int lane, int width = 32) {

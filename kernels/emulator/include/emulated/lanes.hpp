@@ -1,0 +1,102 @@
+// Some lanes of a warp, and the collectives on which CUB's and cooperative groups' are built.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "kernel.hpp"
+#include "synchronisation.hpp"
+
+namespace kassay::emulator {
+
+__device__ inline unsigned thread_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+/// What a thread gets where a result is undefined. Its bits read as NaN or -1.
+template <class T>
+__device__ T undefined(T value) {
+  __builtin_memset(static_cast<void*>(&value), 0xFF, sizeof value);
+  return value;
+}
+
+/// Members are ranked by lane. Every member must make each call, and none orders memory.
+struct Lanes {
+  unsigned mask;
+
+  __device__ static unsigned own_lane() { return thread_in_block() % 32; }
+
+  /// The caller's share of its warp, which is cut into parts of `size` lanes.
+  __device__ static Lanes tile(unsigned size) {
+    return {~0U >> (32 - size) << (own_lane() / size * size)};
+  }
+
+  __device__ unsigned size() const { return std::popcount(mask); }
+  __device__ unsigned rank() const { return std::popcount(mask & ((1U << own_lane()) - 1)); }
+
+  /// The members that are in a set of lanes, with a bit for each rank.
+  __device__ unsigned by_rank(unsigned lanes) const {
+    unsigned ranks = 0;
+    for (unsigned rest = mask, bit = 1; rest != 0; rest &= rest - 1, bit <<= 1) {
+      if ((lanes & rest & -rest) != 0) ranks |= bit;
+    }
+    return ranks;
+  }
+
+  /// The value that the member of this rank offers, or the caller's own if there is none.
+  template <class T>
+  __device__ T from(unsigned source, T value) const {
+    unsigned rest = mask;
+    for (unsigned i = 0; i < source && rest != 0; ++i) rest &= rest - 1;
+    const unsigned lane = rest != 0 ? std::countr_zero(rest) : own_lane();
+    std::uint64_t words[(sizeof value + 7) / 8] = {};
+    __builtin_memcpy(words, static_cast<void*>(&value), sizeof value);
+    for (std::uint64_t& word : words)
+      word = shuffle_in_warp(WarpOperation::index, mask, word, lane, 32);
+    __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
+    return value;
+  }
+
+  /// Combines the values from the caller's own up to that before rank `end`.
+  template <class T, class Combine>
+  __device__ T reduce_to(int end, T value, Combine combine) const {
+    for (unsigned step = 1; step < size(); step *= 2) {
+      const T later = from(rank() + step, value);
+      if (static_cast<int>(rank() + step) < end && rank() + step < size())
+        value = combine(value, later);
+    }
+    return value;
+  }
+
+  /// Combines the values up to and including the caller's own.
+  template <class T, class Combine>
+  __device__ T scan(T value, Combine combine) const {
+    for (unsigned step = 1; step < size(); step *= 2) {
+      const T earlier = from(rank() - step, value);
+      if (rank() >= step) value = combine(earlier, value);
+    }
+    return value;
+  }
+};
+
+}  // namespace kassay::emulator
+
+inline namespace kassay_emulated {
+
+#define KASSAY_REDUCE(name, result, ...)                                                    \
+  template <kassay::emulator::OneOf<__VA_ARGS__> T>                                         \
+  __device__ T __reduce_##name##_sync(unsigned mask, T value) {                             \
+    const kassay::emulator::Lanes lanes{__ballot_sync(mask, 1)};                            \
+    return lanes.from(0, lanes.reduce_to(32, value, [](T a, T b) -> T { return result; })); \
+  }
+
+KASSAY_REDUCE(add, (a + b), int, unsigned)
+KASSAY_REDUCE(min, (a < b ? a : b), int, unsigned)
+KASSAY_REDUCE(max, (a > b ? a : b), int, unsigned)
+KASSAY_REDUCE(and, (a & b), unsigned)
+KASSAY_REDUCE(or, (a | b), unsigned)
+KASSAY_REDUCE(xor, (a ^ b), unsigned)
+
+#undef KASSAY_REDUCE
+
+}  // namespace kassay_emulated
