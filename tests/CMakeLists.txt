@@ -8,6 +8,7 @@ file(MAKE_DIRECTORY ${share}/mutants)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/tests SYMBOLIC)
 
 add_subdirectory(emulator)
+add_subdirectory(faults)
 
 # Copies a shipped .cu file with one change, in a namespace of the mutant's name.
 function(add_mutant name source from to)
@@ -31,7 +32,7 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp harness/*.cpp kernels/*.cpp simula
 add_executable(tests main.cpp support/scratch.cpp ${sources})
 target_link_libraries(tests
   PRIVATE kassay_catalog kassay_results kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
-add_dependencies(tests kassay bench)
+add_dependencies(tests known_faults kassay bench)
 
 if(KASSAY_CUDA)
   target_sources(tests PRIVATE faults/registers.cu)

@@ -9,6 +9,7 @@
 #include "bench/harness/build_info.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
+#include "bench/harness/verify.hpp"
 #include "bench/ranks/ranks.hpp"
 #include "kernels/runtime/errors.hpp"
 
@@ -187,6 +188,7 @@ int run(int argc, char** argv) {
   command("verify", "Check kernels against their references or case files")
       .selection()
       .option("--junit", options.junit, "Write JUnit XML to this file")
+      .flag("--stop-at-failure", options.selection.stops_at_failure, "End at the first failure")
       .runs(verify, status);
   command("replay", "Run a case's inputs, and write a case with the results")
       .required("CASE", options.input, "A case file")
@@ -287,6 +289,7 @@ int fail(int status, const std::string& message) {
 int main(int argc, char** argv) {
   using namespace kassay;
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file sizes is reported like a full disk.
+  program_name = argv[0];
   try {
     ranks::world();
     const int status = cli::run(argc, argv);

@@ -164,7 +164,14 @@ Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t
   }
 
   ArgumentStruct arguments(signature);
+  Generator scalars({}, mix(seed, label));
   for (const Parameter& parameter : signature.parameters) {
+    // A real that the entry leaves alone would be 0, which hides whatever it multiplies.
+    if (!parameter.is_view && !is_integer(parameter.type)) {
+      const Array noise = read_parameter(parameter, arguments.data());
+      scalars.fill(noise, 0.25, 1);
+      arguments.set(parameter, noise);
+    }
     if (!is_integer(parameter.type) || !parameter.shape.empty() || parameter.is_view ||
         !sizes.contains(parameter.name)) {
       continue;

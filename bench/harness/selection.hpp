@@ -15,6 +15,7 @@ struct Selection {
   /// The values, as typed, to which some axes and tuning parameters are pinned.
   std::map<std::string, std::vector<std::string>> pins;
   std::uint64_t seed = 1;
+  bool stops_at_failure = false;
 
   /// Takes "NAME=V,V...".
   void pin(const std::string& text);
