@@ -53,6 +53,9 @@ add_test(NAME kernel_page_is_current
   COMMAND sh -c "\"$0\" list --markdown | diff \"$1\" -" $<TARGET_FILE:kassay> ${PROJECT_SOURCE_DIR}/docs/kernels.md)
 
 # These need the Python packages in requirements.txt, which `./run test` puts in build/python.
-add_test(NAME with_other_tools
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR})
-set_tests_properties(with_other_tools PROPERTIES SKIP_RETURN_CODE 77)
+file(GLOB scripts CONFIGURE_DEPENDS python/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR} ${script})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -1,7 +1,6 @@
 // `profile` starts a profiler on this program with `--tool none`, which does the work itself.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -136,18 +135,17 @@ std::string command_for(const std::string& tool, const Options& options) {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-/// Shows the command's output as it comes, and gives its exit status.
+/// Shows the command's output as it comes, and gives kassay's exit status.
 int run_tool(const std::string& command) {
   std::FILE* output = popen((command + " 2>&1").c_str(), "r");
   if (!output) throw EnvironmentError("cannot start " + command);
-  bool counters_refused = false;
+  std::string said;
   for (std::array<char, 4096> line{}; std::fgets(line.data(), line.size(), output);) {
     std::fputs(line.data(), stdout);
-    counters_refused |=
-        std::string_view(line.data()).find("ERR_NVGPUCTRPERM") != std::string_view::npos;
+    said += line.data();
   }
   const int status = pclose(output);
-  if (counters_refused) {
+  if (said.find("ERR_NVGPUCTRPERM") != std::string::npos) {
     throw EnvironmentError(
         "the driver keeps this GPU's performance counters for administrators (ERR_NVGPUCTRPERM). "
         "One of "
@@ -156,7 +154,9 @@ int run_tool(const std::string& command) {
         "kassay changes no setting. `kassay bench` and `kassay profile --tool nsys` need no "
         "counters");
   }
-  return WIFEXITED(status) ? std::min(WEXITSTATUS(status), 4) : 4;
+  if (said.find("FAILED ") != std::string::npos) return 1;
+  if (status != 0) throw EnvironmentError("the profiler failed; its messages are above");
+  return 0;
 }
 
 }  // namespace

@@ -82,9 +82,11 @@ int suite(const Options& options) {
     summary.add("\nThe emulated back end is never timed.\n");
   } else {
     const bool quick = !options.full && backend != Backend::cuda;
-    const Sweep sweep = run_sweep(
-        plan_sweep(options.on(backend), quick),
-        {.seconds_per_point = options.full ? 0.2 : 0.03, .failure_folder = out / "failures"}, seed);
+    const Sweep sweep = run_sweep(plan_sweep(options.on(backend), quick),
+                                  {.seconds_per_point = options.full ? 0.2 : 0.03,
+                                   .failure_folder = out / "failures",
+                                   .spare_rounds = options.full ? 3 : 0},
+                                  seed);
     if (!sweep.measurements.empty()) {
       rows = sweep_json(sweep.measurements, backend, seed);
       summary.add("\n== Throughput\n" + sweep_table(sweep.measurements));

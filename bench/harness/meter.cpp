@@ -23,7 +23,7 @@ Case Row::load(std::uint64_t seed) const {
 }
 
 Estimate Measurement::time(Cache cache) const {
-  return estimate(rounds.at(cache), probe_of(check.backend).full_pace_seconds());
+  return estimate(rounds.at(cache), probe_of(check.backend).pace_limit(row.threads()));
 }
 
 void Meter::load(const Row& row) {
@@ -38,14 +38,13 @@ void Meter::load(const Row& row) {
 }
 
 void Meter::sample(Trial& trial, Measurement& measurement) const {
-  constexpr int fewest = 5;
-  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays()};
+  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
   if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
   Sampler sampler(trial.device(), probe_of(trial.backend()), work);
   for (const Cache cache : settings_.caches) {
     measurement.rounds[cache].push_back(
         sampler.take(cache, settings_.seconds_per_point / settings_.rounds,
-                     (fewest + settings_.rounds - 1) / settings_.rounds));
+                     (fewest_samples + settings_.rounds - 1) / settings_.rounds));
   }
 }
 
@@ -75,6 +74,8 @@ Measurement Meter::start(const Row& row) {
 
 void Meter::repeat(Measurement& measurement) {
   if (!measurement.is_timed()) return;
+  const auto done = std::ssize(measurement.rounds.begin()->second);
+  if (done >= settings_.rounds && !measurement.time().is_throttled) return;
   load(measurement.row);
   Trial trial(problem_, *measurement.row.variant, measurement.row.tuning);
   sample(trial, measurement);
@@ -82,7 +83,7 @@ void Meter::repeat(Measurement& measurement) {
 
 Measurement Meter::measure(const Row& row) {
   Measurement measurement = start(row);
-  for (int round = 1; round < settings_.rounds; ++round) repeat(measurement);
+  for (int round = 1; round < settings_.most_rounds(); ++round) repeat(measurement);
   return measurement;
 }
 

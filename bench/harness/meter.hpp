@@ -32,6 +32,10 @@ struct MeterSettings {
   /// Each has arrays of its own, so their spread shows what one round's cannot.
   int rounds = 3;
   std::filesystem::path failure_folder = "kassay-failures";
+  /// More, for a point that has had too few samples at full speed.
+  int spare_rounds = 3;
+
+  int most_rounds() const { return rounds + spare_rounds; }
 };
 
 struct Measurement {
@@ -61,7 +65,7 @@ class Meter {
 
   /// Checks a row before and after its first round.
   Measurement start(const Row& row);
-  /// Adds a round, if the row passed.
+  /// Adds a round, if the row passed and needs one.
   void repeat(Measurement& measurement);
   /// All the rounds, one after another.
   Measurement measure(const Row& row);

@@ -99,9 +99,9 @@ Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, s
   for (const auto& [threads, limits] : measured_ceilings(backend)) {
     context["limits"].push_back({{"threads", threads},
                                  {"read_bytes_per_second", limits.read},
-{"write_bytes_per_second", limits.write},
-{"copy_bytes_per_second", limits.copy},
-{"update_bytes_per_second", limits.update},
+                                 {"write_bytes_per_second", limits.write},
+                                 {"copy_bytes_per_second", limits.copy},
+                                 {"update_bytes_per_second", limits.update},
 
                                  {"flops_per_second", limits.flops_per_second},
                                  {"empty_kernel_seconds", limits.idle_seconds}});
@@ -124,6 +124,7 @@ Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, s
     const Estimate time = measured.time();
     row.update({{"cache", context["cache"] = name_of(measured.main_cache())},
                 {"stopped", time.stop},
+                {"throttled", time.is_throttled},
                 {"limit", measured.limit.name()},
                 {"faster_than_memory", time.time.median < measured.limit.memory_seconds},
                 {"includes_launch_delay", time.includes_launch_delay}});

@@ -16,7 +16,9 @@ Ceilings measure_ceilings(Device& device, Probe& probe, int threads) {
   const std::span all(memory.get(), 2 * half);
 
   const auto best_time = [&](const std::function<void()>& run) {
-    return std::ranges::min(Sampler(device, probe, {run}).take(Cache::warm, 0.05, 5).seconds);
+    return std::ranges::min(Sampler(device, probe, {.run = run, .threads = threads})
+                                .take(Cache::warm, 0.05, 5)
+                                .seconds);
   };
   double flops = 0;
   const double compute_seconds = best_time([&] { flops = probe.compute(threads); });
@@ -27,7 +29,8 @@ Ceilings measure_ceilings(Device& device, Probe& probe, int threads) {
   // Writing is last, since it leaves zeros, which can move faster.
   const double read = bandwidth(Traffic::read), copy = bandwidth(Traffic::copy);
   const double update = bandwidth(Traffic::update), write = bandwidth(Traffic::write);
-  return {read, write, copy, update, flops / compute_seconds, best_time([&] { probe.idle(threads); })};
+  return {
+      read, write, copy, update, flops / compute_seconds, best_time([&] { probe.idle(threads); })};
 }
 
 std::map<int, Ceilings>& ceilings_by_threads(Backend backend) {
@@ -56,7 +59,8 @@ Limit limit_of(const Case& problem, const Ceilings& ceilings) {
     if (!parameter.is_view) continue;
     const Arrays& arrays = parameter.role == Role::out ? problem.outputs : problem.inputs;
     bytes[parameter.role] += static_cast<double>(arrays.at(parameter.name).bytes());
-    has_doubles |= parameter.type == ElementType::float64 || parameter.type == ElementType::complex128;
+    has_doubles |=
+        parameter.type == ElementType::float64 || parameter.type == ElementType::complex128;
   }
   // The time that the probe's loops would take over the same mix of traffic.
   const double in = bytes[Role::in], out = bytes[Role::out], updated = 2 * bytes[Role::in_out];
@@ -65,7 +69,8 @@ Limit limit_of(const Case& problem, const Ceilings& ceilings) {
                          2 * copied / ceilings.copy + updated / ceilings.update;
   const Cost cost = problem.cost();
   const double flops = has_doubles ? cost.flops_per_item * cost.items : 0;
-  return {seconds * cost.bytes / std::max(in + out + updated, 1.0), flops / ceilings.flops_per_second};
+  return {seconds * cost.bytes / std::max(in + out + updated, 1.0),
+          flops / ceilings.flops_per_second};
 }
 
 }  // namespace kassay

@@ -14,10 +14,6 @@ double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-bool is_throttled(double pace_seconds, double full_pace_seconds) {
-  return full_pace_seconds < 0.75 * pace_seconds;
-}
-
 }  // namespace
 
 Probe& probe_of(Backend backend) {
@@ -71,7 +67,7 @@ std::vector<double> Sampler::time(int runs) {
   device_.mark();
   for (int i = 0; i < runs; ++i) work_.run();
   device_.mark();
-  probe_.pace();
+  probe_.pace(work_.threads);
   device_.mark();
   probe_.release();
   std::vector<double> intervals = device_.take_intervals();
@@ -86,6 +82,7 @@ Samples Sampler::take(Cache cache, double budget_seconds, std::size_t fewest) {
   // Short runs go back to back, so that the clock's resolution and cost do not count.
   constexpr double batch_seconds = 50e-6, largest_batch = 64;
   const bool batches = cache == Cache::warm && !work_.restore;
+  const double pace_limit = probe_.pace_limit(work_.threads);
   const double deadline = wall_seconds() + budget_seconds;
   Samples samples{.stop = "time limit"};
   std::vector<double> unthrottled;
@@ -102,8 +99,8 @@ Samples Sampler::take(Cache cache, double budget_seconds, std::size_t fewest) {
       continue;
     }
     samples.seconds.push_back(intervals[0] / runs);
-    samples.paces.push_back(intervals[1]);
-    if (is_throttled(intervals[1], probe_.full_pace_seconds())) continue;
+    samples.paces.push_back(intervals[1] / (1 - probe_.stolen_share()));
+    if (samples.paces.back() > pace_limit) continue;
 
     unthrottled.push_back(samples.seconds.back());
     const std::size_t count = unthrottled.size();
@@ -120,35 +117,36 @@ Samples Sampler::take(Cache cache, double budget_seconds, std::size_t fewest) {
   return samples;
 }
 
-Estimate estimate(const std::vector<Samples>& rounds, double full_pace_seconds) {
-  constexpr std::size_t fewest_kept = 5;
-  const auto is_slow = [&](double pace) { return is_throttled(pace, full_pace_seconds); };
-  Estimate result{.throttled = 0, .stop = rounds.front().stop, .includes_launch_delay = false};
-  std::size_t total = 0;
+Estimate estimate(const std::vector<Samples>& rounds, double pace_limit) {
+  Estimate result{.stop = rounds.front().stop};
+  std::vector<double> all_paces;
   for (const Samples& round : rounds) {
-    total += round.seconds.size();
-    result.throttled +=
-        std::ranges::count_if(round.paces, is_slow);
+    all_paces.insert(all_paces.end(), round.paces.begin(), round.paces.end());
     if (round.stop == "time limit" || result.stop == "settled") result.stop = round.stop;
     result.includes_launch_delay |= round.includes_launch_delay;
   }
+  std::ranges::sort(all_paces);
+  result.throttled = all_paces.end() - std::ranges::upper_bound(all_paces, pace_limit);
+  const double slowest_kept =
+      std::max(pace_limit, all_paces[std::min(fewest_samples, all_paces.size()) - 1]);
+  result.is_throttled = slowest_kept > pace_limit;
 
-  const bool keeps_all = total - result.throttled < fewest_kept;
-  std::vector<double> seconds, paces, medians;
+  std::vector<double> seconds, paces;
+  double at_best = HUGE_VAL;
   for (const Samples& round : rounds) {
     const auto earlier = std::ssize(seconds);
     for (std::size_t i = 0; i < round.seconds.size(); ++i) {
-      if (!keeps_all && is_slow(round.paces[i])) continue;
+      if (round.paces[i] > slowest_kept) continue;
       seconds.push_back(round.seconds[i]);
       paces.push_back(round.paces[i]);
     }
     if (std::ssize(seconds) == earlier) continue;
-    medians.push_back(summarise({seconds.begin() + earlier, seconds.end()}).median);
+    at_best =
+        std::min(at_best, summarise({seconds.begin() + earlier, seconds.end()}).lower_quartile);
   }
   result.time = summarise(seconds);
   result.pace_seconds = summarise(paces).median;
-  const auto [least, most] = std::ranges::minmax(medians);
-  result.noise = std::max(result.time.spread(), (most - least) / result.time.median) / 2;
+  result.noise = std::max(0.0, result.time.median / at_best - 1);
   return result;
 }
 

@@ -33,12 +33,13 @@ struct Work {
   /// Undoes a run. Empty if runs can follow one another as they are.
   std::function<void()> restore;
   std::vector<std::span<std::byte>> arrays;
+  int threads = 1;
 };
 
 /// One unbroken series.
 struct Samples {
   std::vector<double> seconds;
-  /// The time of the probe's fixed work, after each.
+  /// The time of the probe's fixed work after each, stretched by what other programs took.
   std::vector<double> paces;
   /// Why it ended: "settled", "steady" or "time limit".
   std::string stop;
@@ -65,20 +66,23 @@ class Sampler {
   bool can_hold_ = true;
 };
 
+inline constexpr std::size_t fewest_samples = 5;
+
 /// What several series of the same work say together.
 struct Estimate {
-  /// Of the samples that were not throttled, or of all if those are too few.
+  /// Of the samples that were not throttled, or else of the `fewest_samples` that were least so.
   Summary time;
-  /// How far the median may be off, as a share of it: half of the spread, or of the range of the
-  /// series' medians if that is more.
+  /// By what share the median exceeds the lowest of the series' lower quartiles. Disturbances only
+  /// add time, so this is how much of the median they may be.
   double noise;
   double pace_seconds;
-  /// Samples during which the device ran at less than three quarters of its full speed.
+  /// The samples whose pace was beyond the limit, and whether any of those had to be kept.
   Index throttled;
+  bool is_throttled;
   std::string stop;
   bool includes_launch_delay;
 };
 
-Estimate estimate(const std::vector<Samples>& rounds, double full_pace_seconds);
+Estimate estimate(const std::vector<Samples>& rounds, double pace_limit);
 
 }  // namespace kassay

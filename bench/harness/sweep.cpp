@@ -81,9 +81,9 @@ Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint6
     progress.next(row.name());
     sweep.checks.push_back(sweep.measurements.emplace_back(meter.start(row)).check);
   }
-  for (int round = 1; round < settings.rounds; ++round) {
+  for (int round = 1; round < settings.most_rounds(); ++round) {
     for (Measurement& measurement : sweep.measurements) {
-      progress.next(measurement.row.name());
+      if (round < settings.rounds) progress.next(measurement.row.name());
       meter.repeat(measurement);
     }
   }

@@ -33,6 +33,7 @@ std::string remarks(const Measurement& best) {
   std::string text;
   if (time.time.median < best.limit.memory_seconds) text += "; beats memory";
   if (time.throttled > 0) text += fmt::format("; {} throttled", time.throttled);
+  if (time.is_throttled) text += ", too many to drop";
   if (time.includes_launch_delay) text += "; includes launch delay";
   return best.check.message.empty() ? text : text + "; " + best.check.message;
 }

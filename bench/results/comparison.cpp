@@ -29,12 +29,12 @@ Json differences(const Json& old_context, const Json& new_context) {
 Change change_between(const Figure& before, const Figure& after) {
   Change change = Change::between(*before.seconds, before.noise.value_or(HUGE_VAL), *after.seconds,
                                   after.noise.value_or(HUGE_VAL));
-  // As far as the device itself changed in the same direction, the kernel may not have.
-  const auto drift = [&](double Figure::* slowness) {
-    if (!(before.*slowness > 0 && after.*slowness > 0)) return 0.0;
-    return std::copysign(1.0, change.size) * std::log(after.*slowness / before.*slowness);
-  };
-  change.doubt += std::max({0.0, drift(&Figure::slowness), drift(&Figure::memory_slowness)});
+  // As far as the device itself changed in the same direction, the kernel may not have. On a shared
+  // core, kernels slow down up to three times as much as the pace does.
+  if (before.pace_seconds > 0 && after.pace_seconds > 0) {
+    const double drift = std::log(after.pace_seconds / before.pace_seconds);
+    if (drift * change.size > 0) change.doubt += 3 * std::abs(drift);
+  }
   return change;
 }
 

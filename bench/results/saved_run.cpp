@@ -26,7 +26,7 @@ double positive(const Json& number, const std::string& name) {
       fmt::format("the time of {} is {}; expected a number above 0", name, number.dump()));
 }
 
-Figure benchmark_figure(const Json& row, const Json& context) {
+Figure benchmark_figure(const Json& row) {
   Figure figure{row.at("name")};
   if (row.value("error_occurred", false)) {
     figure.failed = row.value("error_message", "").starts_with("failed");
@@ -36,12 +36,7 @@ Figure benchmark_figure(const Json& row, const Json& context) {
   figure.seconds = positive(row.at("real_time"), figure.name) *
                    seconds_in.at(row.at("time_unit").get<std::string>()).get<double>();
   if (row.contains("noise")) figure.noise = row["noise"].get<double>();
-  figure.slowness = row.value("pace_seconds", 0.0);
-  for (const Json& limits : context.value("limits", Json::array())) {
-    if (limits.at("threads") != row.value("threads", 1) || row.value("limit", "") != "memory")
-      continue;
-    figure.memory_slowness = 1 / limits.at("copy_bytes_per_second").get<double>();
-  }
+  figure.pace_seconds = row.value("pace_seconds", 0.0);
   return figure;
 }
 
@@ -54,8 +49,6 @@ Figure step_figure(const Json& run) {
     figure.seconds = positive(run["seconds_per_step"], figure.name);
   // The windows of one run follow one another, and so understate how two runs differ.
   if (!run.at("spread").is_null()) figure.noise = run["spread"].get<double>();
-  if (run.contains("pace_seconds") && !run["pace_seconds"].is_null())
-    figure.slowness = run["pace_seconds"];
   return figure;
 }
 
@@ -83,8 +76,7 @@ void add(SavedRun& run, const Json& json) {
   } else if (part == &SavedRun::bench) {
     run.bench = json;
     run.context.update(json["context"]);
-    for (const Json& row : json["benchmarks"])
-      run.figures.push_back(benchmark_figure(row, json["context"]));
+    for (const Json& row : json["benchmarks"]) run.figures.push_back(benchmark_figure(row));
   } else if (part == &SavedRun::steps) {
     run.steps = json.contains("runs") ? json["runs"] : Json::array({json});
     for (const Json& step : run.steps) {

@@ -17,8 +17,8 @@ struct Figure {
   std::optional<double> seconds;
   /// As a share of the time. A single window of steps has none.
   std::optional<double> noise;
-  /// How slowly the device itself computed and moved memory, in any unit, or 0 if that is unknown.
-  double slowness = 0, memory_slowness = 0;
+  /// The time of the probe's fixed work just then, or 0 if that is unknown.
+  double pace_seconds = 0;
   bool failed = false;
 };
 

@@ -14,7 +14,7 @@ struct Change {
 
   /// Each noise is a share of its time.
   static Change between(double old_seconds, double old_noise, double seconds, double noise) {
-    return {std::log(seconds / old_seconds), 2 * std::hypot(old_noise, noise)};
+    return {std::log(seconds / old_seconds), std::log1p(old_noise) + std::log1p(noise)};
   }
 
   /// Changes of less than `threshold`, such as 0.1, do not count.

@@ -6,10 +6,13 @@
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <sys/resource.h>
 
 #include <atomic>
-#include <chrono>
+#include <cmath>
+#include <ctime>
 #include <fstream>
+#include <map>
 
 #include "kernels/runtime/parallel.hpp"
 #include "kernels/runtime/probe.hpp"
@@ -84,50 +87,76 @@ void evict_line(const std::byte* address) {
 }
 
 std::size_t last_level_bytes() {
-    // Not sysconf, which gives a virtual machine the cache of its host's whole socket.
-    std::size_t kibibytes = 0;
-    for (const char* index : {"2", "3"}) {
-      std::ifstream(std::string("/sys/devices/system/cpu/cpu0/cache/index") + index + "/size") >> kibibytes;
-    }
-    return kibibytes << 10;
+  // Not sysconf, which gives a virtual machine the cache of its host's whole socket.
+  std::size_t kibibytes = 0;
+  for (const char* index : {"2", "3"}) {
+    std::ifstream(std::string("/sys/devices/system/cpu/cpu0/cache/index") + index + "/size") >>
+        kibibytes;
   }
+  return kibibytes << 10;
+}
+
+/// Nothing but issuing instructions, which slows down with the clock, and also when another
+/// hardware thread shares the core.
+[[gnu::noinline]] void issue_instructions(Index /*part*/) {
+  for (int i = 0; i < 1 << 12; ++i) asm volatile(".rept 120\nnop\n.endr");
+}
+
+double seconds_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// Of the calling thread.
+struct Usage {
+  double wall, running;
+  long preemptions;
+
+  static Usage now() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return {seconds_on(CLOCK_MONOTONIC), seconds_on(CLOCK_THREAD_CPUTIME_ID), usage.ru_nivcsw};
+  }
+};
 
 class HostProbe : public Probe {
  public:
-  HostProbe() {
-    for (int attempt = 0; attempt < 500; ++attempt) {
-      const auto start = std::chrono::steady_clock::now();
-      pace();
-      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      full_pace_seconds_ = std::min(full_pace_seconds_, taken.count());
-    }
-  }
-
   std::size_t cache_bytes() override { return cache_bytes_; }
   void evict(const std::vector<std::span<std::byte>>& arrays) override {
     std::size_t total = 0;
     for (const std::span<std::byte> array : arrays) total += array.size();
-    if (total > std::max<std::size_t>(4 * cache_bytes_, 64 << 20)) return;  // They evict themselves.
+    if (total > std::max<std::size_t>(4 * cache_bytes_, 64 << 20))
+      return;  // They evict themselves.
     for (const std::span<std::byte> array : arrays) {
       for (std::size_t i = 0; i < array.size(); i += 64) evict_line(&array[i]);
     }
     std::atomic_thread_fence(std::memory_order_seq_cst);
   }
 
-  void hold() override {}
-  void release() override {}
+  void hold() override { held_ = Usage::now(); }
+  void release() override { released_ = Usage::now(); }
   bool hold_expired() override { return false; }
 
-  /// Independent additions, which slow down with the clock, and also when another hardware thread
-  /// shares the core.
-  [[gnu::noinline]] void pace() final {
-    std::uint64_t sums[8] = {};
-#pragma GCC unroll 8
-    for (std::uint64_t i = 0; i < 1 << 15; ++i) {
-      for (std::uint64_t& sum : sums) asm volatile("" : "+r"(sum += i));
+  void pace(int threads) override { in_parts(threads, threads, issue_instructions); }
+  /// The host states no speed, so this follows from the best of a short trial. It is stricter than
+  /// a GPU's, since a shared core that slows the pace by a quarter can halve a kernel's speed.
+  double pace_limit(int threads) override {
+    if (pace_limits_.contains(threads)) return pace_limits_[threads];
+    // Threads may share cores with one another. Any slower, and other programs have the cores.
+    double limit = threads == 1 ? HUGE_VAL : 3 * pace_limit(1);
+    for (const double end = seconds_on(CLOCK_MONOTONIC) + 0.05;
+         seconds_on(CLOCK_MONOTONIC) < end;) {
+      const double start = seconds_on(CLOCK_MONOTONIC);
+      pace(threads);
+      limit = std::min(limit, (seconds_on(CLOCK_MONOTONIC) - start) / 0.88);
     }
+    return pace_limits_[threads] = limit;
   }
-  double full_pace_seconds() override { return full_pace_seconds_; }
+  double stolen_share() override {
+    if (released_.preemptions == held_.preemptions) return 0;
+    return std::max(0.0, 1 - (released_.running - held_.running) / (released_.wall - held_.wall));
+  }
 
   void idle(int threads) override {
     in_parts(threads, threads, [](Index /*first*/) { asm volatile(""); });
@@ -138,7 +167,8 @@ class HostProbe : public Probe {
     const auto all = static_cast<Index>(memory.size() / sizeof(double));
     const Index count = traffic == Traffic::copy ? all / 2 : all;
     in_parts(threads, count / part, [&](Index i) {
-      HWY_DYNAMIC_DISPATCH(stream_part)(traffic, values + i * part, values + all - count + i * part);
+      HWY_DYNAMIC_DISPATCH(stream_part)(traffic, values + i * part,
+                                        values + all - count + i * part);
     });
   }
   double compute(int threads) override {
@@ -157,7 +187,8 @@ class HostProbe : public Probe {
   }
 
   std::size_t cache_bytes_ = last_level_bytes();
-  double full_pace_seconds_ = 1;
+  std::map<int, double> pace_limits_;
+  Usage held_{}, released_{};
 };
 
 }  // namespace

@@ -94,8 +94,11 @@ class GpuProbe : public Probe {
   void release() override { gate_->is_open = 1; }
   bool hold_expired() override { return gate_->has_expired != 0; }
 
-  void pace() override { launch(spin_kernel, {1, 1}, context_, cycles_in(full_pace_seconds())); }
-  double full_pace_seconds() final { return 100e-6; }
+  void pace(int /*threads*/) override {
+    launch(spin_kernel, {1, 1}, context_, cycles_in(pace_seconds));
+  }
+  double pace_limit(int /*threads*/) override { return pace_seconds / 0.75; }
+  double stolen_share() override { return 0; }
 
   void idle(int /*threads*/) final { launch(spin_kernel, {1, 1}, context_, 0LL); }
   void stream(Traffic traffic, std::span<std::byte> memory, int /*threads*/) override {
@@ -114,6 +117,8 @@ class GpuProbe : public Probe {
   }
 
  private:
+  static constexpr double pace_seconds = 100e-6;
+
   long long cycles_in(double seconds) const { return static_cast<long long>(seconds * hertz_); }
 
   std::size_t cache_bytes_ = attribute(cudaDevAttrL2CacheSize);

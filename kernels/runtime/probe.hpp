@@ -27,9 +27,11 @@ class Probe {
   virtual bool hold_expired() = 0;
 
   /// A short, fixed piece of work, whose time shows how fast the device is running just now.
-  virtual void pace() = 0;
-  /// That time at full speed.
-  virtual double full_pace_seconds() = 0;
+  virtual void pace(int threads) = 0;
+  /// Beyond this time, the device counts as throttled.
+  virtual double pace_limit(int threads) = 0;
+  /// The share of the time from the last `hold` to `release` that other programs took.
+  virtual double stolen_share() = 0;
 
   /// The least that a kernel can do.
   virtual void idle(int threads) = 0;

@@ -31,14 +31,16 @@ class Script : public Probe {
   void hold() override { spend('[', 100); }
   void release() override { log += ']'; }
   bool hold_expired() override { return work_waits; }
-  void pace() override { spend('p', 1); }
-  double full_pace_seconds() override { return 1; }
+  void pace(int /*threads*/) override { spend('p', 1); }
+  double pace_limit(int /*threads*/) override { return 1.5; }
+  double stolen_share() override { return stolen; }
   void idle(int /*threads*/) override {}
   void stream(Traffic /*traffic*/, std::span<std::byte> /*memory*/, int /*threads*/) override {}
   double compute(int /*threads*/) override { return 0; }
 
   std::string log;
   bool work_waits = false;
+  double stolen = 0;
 
  private:
   void spend(char letter, double seconds) {
@@ -116,19 +118,25 @@ TEST(Sampler, ReadsEachBlockSizeFromTheDevicesClock) {
 }
 
 TEST(Estimate, CountsThrottledSamplesAndDropsThemUnlessTooFewAreLeft) {
-  const Estimate some = estimate({{{1, 1, 9, 9, 1, 1, 9, 9, 1}, {1, 1, 2, 2, 1, 1, 2, 2, 1.3}}}, 1);
+  const Estimate some =
+      estimate({{{1, 1, 9, 9, 1, 1, 9, 9, 1}, {1, 1, 2, 2, 1, 1, 2, 2, 1.3}}}, 1.5);
   EXPECT_EQ(some.throttled, 4);
   EXPECT_EQ(some.time.count, 5);
   EXPECT_EQ(some.time.upper_quartile, 1);
-  const Estimate all = estimate({{{9, 9, 9, 9, 1}, {2, 2, 2, 2, 1}}}, 1);
-  EXPECT_EQ(all.throttled, 4);
-  EXPECT_EQ(all.time.median, 9);
+  EXPECT_FALSE(some.is_throttled);
+
+  Script script;
+  script.stolen = 0.5;
+  const Estimate all = estimate({script.sampler([] { return 2; }).take(Cache::warm, 0, 6)}, 1.5);
+  EXPECT_EQ(all.throttled, 6);
+  EXPECT_EQ(all.time.median, 2);
+  EXPECT_TRUE(all.is_throttled);
 }
 
 TEST(Estimate, SeesNoiseBetweenRoundsThatEachAreSteady) {
-  const Samples fast{{2, 2, 2}, {1, 1, 1}}, slow{{3}, {1}};
+  const Samples fast{{2, 2, 2}, {1, 1, 1}}, slow{{3, 3, 3}, {1, 1, 1}};
   EXPECT_EQ(estimate({fast, fast}, 1).noise, 0);
-  EXPECT_GT(estimate({fast, slow, fast}, 1).noise, 0.1);
+  EXPECT_EQ(estimate({slow, fast, slow}, 1).noise, 0.5);
 }
 
 TEST(Summary, HasTheMedianAndQuartiles) {
@@ -172,7 +180,8 @@ TEST(Probe, ReallyMovesTheBytesThatItIsCreditedWith) {
 
 TEST(Roofline, NamesTheLimitThatBinds) {
   // It copies 8000 bytes, and reads as many more.
-  const Case permute = generate_case(kernel_named("particles.permute"), {{"N", 1000}, {"reach", 1}}, 1);
+  const Case permute =
+      generate_case(kernel_named("particles.permute"), {{"N", 1000}, {"reach", 1}}, 1);
   const Limit limit = limit_of(
       permute, {.read = 8000, .write = 1, .copy = 4000, .update = 1, .flops_per_second = 1});
   EXPECT_EQ(limit.name(), "memory");

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -22,11 +23,11 @@ def cases():
 def run(tmp_path):
     """Runs a command in the test's folder, and checks its exit status."""
 
-    def run(*words, status=0):
+    def run(*words, status=0, env=None):
         done = subprocess.run(
             [str(word) for word in words],
             cwd=tmp_path,
-            env=os.environ | MPI_AS_ANYONE,
+            env=os.environ | MPI_AS_ANYONE | (env or {}),
             capture_output=True,
             text=True,
             timeout=300,
@@ -35,3 +36,15 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def json_of(run):
+    """Runs a kassay command for its JSON."""
+    return lambda *words, **options: json.loads(run(*words, "--json", "-", **options).stdout)
+
+
+@pytest.fixture(scope="session")
+def has_toolkit():
+    info = subprocess.run(["kassay", "info", "--json", "-"], capture_output=True, check=True)
+    return json.loads(info.stdout)["build"]["cuda_compiler"] is not None

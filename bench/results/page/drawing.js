@@ -1,6 +1,7 @@
 // Elements, tables and charts. Text only ever enters the page as text nodes.
 
-const palette = ["#2a78c8", "#e8862a", "#2f9e62", "#d1495b", "#8a63c9", "#1aa3b0", "#b59410", "#d46bb3", "#7a8699", "#8c5a3c"];
+const palette = ["#2a78c8", "#e8862a", "#2f9e62", "#d1495b", "#8a63c9", "#1aa3b0", "#b59410", "#d46bb3", "#7a8699", "#8c5a3c",
+  "#7fb8f0", "#9bc53d", "#5b4a9e", "#f2b8a0"];
 const colourAt = (i) => palette[i % palette.length];
 
 function fill(element, attributes, children) {
