@@ -15,7 +15,7 @@ struct Options {
   Selection selection;
   std::optional<Backend> backend;
   std::string input, out, json, junit, csv, markdown_out, state_out, table;
-  std::string deck, capture, shard, tool, cache;
+  std::string deck, capture, shard, tool, cache, graph;
   std::vector<std::string> inputs;
   std::string failures = "kassay-failures";
   std::optional<Index> steps, at;

@@ -213,6 +213,8 @@ int run(int argc, char** argv) {
       .flag("--verify", options.verify, "First compare a few steps with the reference")
       .option("--state-out", options.state_out, "Write the final state to this file")
       .table()
+      .choice("--graph", options.graph, {"both", "on", "off"},
+              "Whether a GPU gets steps as CUDA graphs (default: both)")
       .option("--capture", options.capture, "Save this kernel's live inputs as a case file")
       .at("The step to capture, from 0")
       .option("--out", options.out, "That file (default: KERNEL.stepN.h5)")

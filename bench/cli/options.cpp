@@ -63,7 +63,8 @@ simulation::RunSettings Options::run_settings(Backend chosen) const {
   return {.backend = chosen,
           .variant = simulation::step_variant(chosen, selection.variant).name,
           .threads = threads_on(chosen),
-          .table = table.empty() ? nullptr : read_tuning_table(table, chosen)};
+          .table = table.empty() ? nullptr : read_tuning_table(table, chosen),
+          .graph = graph != "off"};
 }
 
 int exit_status(const std::vector<Check>& checks) {

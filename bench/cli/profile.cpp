@@ -63,8 +63,9 @@ int run_kernel(const Options& options, Backend backend) {
 }
 
 int run_deck(const Options& options, Backend backend) {
-  simulation::Simulation simulation(simulation::read_deck(options.input),
-                                    options.run_settings(backend));
+  simulation::RunSettings settings = options.run_settings(backend);
+  settings.graph = false;  // A graph's ranges would show its capture, during which nothing runs.
+  simulation::Simulation simulation(simulation::read_deck(options.input), settings);
   const auto advance = [&](Index steps) {
     for (Index step = 0; step < steps; ++step) {
       simulation.step();

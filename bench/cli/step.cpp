@@ -39,7 +39,7 @@ void save_capture(const Deck& deck, RunSettings settings, const Options& options
 int step(const Options& options) {
   Deck deck = read_deck(options.input);
   deck.steps = options.steps.value_or(deck.steps);
-  const RunSettings settings = options.run_settings(options.one_backend());
+  RunSettings settings = options.run_settings(options.one_backend());
   if (!options.capture.empty()) {
     // In a run of its own, so that it is in no time.
     save_capture(deck, settings, options);
@@ -49,9 +49,16 @@ int step(const Options& options) {
   std::optional<Difference> verified;
   if (options.verify) verified = ReferenceRun(deck).verify(settings);
   const RunReport report = run(deck, settings, !options.state_out.empty());
-  const Json json = run_json(deck, report, verified);
+  Json json = run_json(deck, report, verified);
+  std::string text = describe_run(json);
+  if (report.settings.graph &&
+      (options.graph.empty() ? report.timing.has_value() : options.graph == "both")) {
+    settings.graph = false;
+    if (options.verify) verified = ReferenceRun(deck).verify(settings);
+    text += describe_run(json["without_graph"] = run_json(deck, run(deck, settings), verified));
+  }
   if (ranks::world().rank != 0) return 0;
-  fmt::print(options.text(), "{}", describe_run(json));
+  fmt::print(options.text(), "{}", text);
   if (report.state) write_state(options.state_out, *report.state);
   write_json(options.json, json);
   return 0;

@@ -35,10 +35,16 @@ void time_step(const std::string& name, Backend backend, const Options& options,
   Deck deck = shipped_deck(name);
   const Index steps = deck.steps;
   const ReferenceRun reference(deck);
-  for (const StepVariant* variant : {&baseline_step, &fused_step}) {
+  for (const auto& [variant, graph] :
+       {std::pair{&baseline_step, false}, {&fused_step, false}, {&fused_step, true}}) {
     if (backend == Backend::reference && !variant->runs_on_reference) continue;
-    const RunSettings settings{backend, variant->name, options.threads_on(backend)};
-    Check& check = checks.emplace_back(Check{"step", backend, variant->name, "deck:" + name});
+    if (graph && backend != Backend::cuda) continue;
+    const RunSettings settings{.backend = backend,
+                               .variant = variant->name,
+                               .threads = options.threads_on(backend),
+                               .graph = graph};
+    Check& check = checks.emplace_back(
+        Check{"step", backend, variant->name, "deck:" + name + (graph ? "/graph" : "")});
     // One period after the first step is enough for the slow variant.
     const bool slow = backend != Backend::cuda && variant == &baseline_step;
     deck.steps = slow && !options.full ? std::min<Index>(steps, 15) : steps;

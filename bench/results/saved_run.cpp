@@ -79,6 +79,7 @@ void add(SavedRun& run, const Json& json) {
     for (const Json& row : json["benchmarks"]) run.figures.push_back(benchmark_figure(row));
   } else if (part == &SavedRun::steps) {
     run.steps = json.contains("runs") ? json["runs"] : Json::array({json});
+    if (json.contains("without_graph")) run.steps.push_back(json["without_graph"]);
     for (const Json& step : run.steps) {
       run.context.update(step.at("context"));
       run.figures.push_back(step_figure(step));

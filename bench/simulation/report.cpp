@@ -41,6 +41,7 @@ Json run_json(const Deck& deck, const RunReport& report,
             {"deck", deck.path.stem().string()},
             {"backend", name_of(backend)},
             {"variant", report.settings.variant},
+            {"graph", report.settings.graph},
             {"threads", report.settings.threads},
             {"ranks", ranks::world().size},
             {"steps", report.steps},
@@ -74,9 +75,10 @@ std::string describe_run(const Json& run) {
   const auto seconds = [&](const char* key) { return with_prefix(run[key], "s"); };
   const int threads = run["threads"];
   std::string text =
-      fmt::format("{}: {} steps of {} particles, {}/{}, {} thread{}\n", text_of(run["deck"]),
+      fmt::format("{}: {} steps of {} particles, {}/{}{}, {} thread{}\n", text_of(run["deck"]),
                   run["steps"].get<Index>(), run["particles"].get<Index>(), text_of(run["backend"]),
-                  text_of(run["variant"]), threads, threads == 1 ? "" : "s");
+                  text_of(run["variant"]), run["graph"] ? " as a CUDA graph" : "", threads,
+                  threads == 1 ? "" : "s");
   for (const Json& place : run["placement"]) {
     text +=
         fmt::format("  rank {} on {}: {} ({})\n", place["rank"].get<int>(), text_of(place["node"]),

@@ -175,6 +175,7 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
                    .particles = std::llround(ranks::sum(particles)),
                    .setup_seconds = ranks::maximum(setup.count()),
                    .peak_rss_bytes = std::llround(ranks::sum(peak_rss_bytes()))};
+  report.settings.graph = simulation.uses_graph();
   if (deck.steps > 0 && settings.backend != Backend::emulated) report.timing = stopwatch.timing();
   if (keep_state) report.state = simulation.state();
   return report;

@@ -18,7 +18,7 @@ struct Timing {
 };
 
 struct RunReport {
-  /// With the variant that ran.
+  /// With the variant that ran, and whether it ran as a graph.
   RunSettings settings;
   Index steps;
   /// The mean over the timed steps, on all ranks.

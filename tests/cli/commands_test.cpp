@@ -122,6 +122,14 @@ TEST_F(Cli, AnEmulatedStepHasNoTimes) {
     EXPECT_TRUE(step.at(key).is_null()) << key;
 }
 
+TEST_F(Cli, AStepRunsWithAndWithoutAGraph) {
+  const json both = json_of(wave + "--backend emulated --graph both");
+  EXPECT_EQ(both["graph"], true);
+  EXPECT_EQ(both["without_graph"]["graph"], false);
+  EXPECT_EQ(json_of(wave + "--backend emulated --graph off")["graph"], false);
+  EXPECT_FALSE(json_of(wave + "--backend cpu").contains("without_graph"));
+}
+
 TEST_F(Cli, BadUsageHasStatusTwoAndNamesTheCause) {
   const std::vector<std::pair<std::string, std::string>> commands{
       {"kassay", "subcommand"},

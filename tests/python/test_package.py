@@ -123,7 +123,7 @@ def test_a_name_stays_text_in_the_csv(project, run, tmp_path):
     run(project / "b/odd", "bench", "--backend", "cpu", "--seconds", "0", "--csv", "out.csv")
     row = (tmp_path / "out.csv").read_text().splitlines()[1]
     assert row.startswith(f"\"'{ODD_NAME}/cpu/plain/")
-    assert f",\"'{ODD_NAME}\"," in row
+    assert f',"\'{ODD_NAME}",' in row
 
 
 def test_the_library_reads_a_table(project, run):

@@ -65,7 +65,9 @@ def test_each_verdict(bench, save, json_of, factor, noise, pace, verdict, status
 
 def test_the_threshold_and_markdown(bench, save, run):
     old = save("old.json", bench, name="a|b`@c")
-    new = save("new.json", bench, name="a|b`@c", real_time=1.3 * bench["benchmarks"][0]["real_time"])
+    new = save(
+        "new.json", bench, name="a|b`@c", real_time=1.3 * bench["benchmarks"][0]["real_time"]
+    )
     run("kassay", "compare", old, new, "--threshold", "50")
     page = run("kassay", "compare", old, new, "--markdown", "-", status=1).stdout
     assert "| **slower** | `a\\|b'@c` |" in page

@@ -30,7 +30,10 @@ def test_a_killed_search_repeats_no_point_and_loses_none(run, tmp_path):
     assert f"{len(before)} of 12 points" in done.stderr
     assert len(after) == 12
     assert all(after[key] == point for key, point in before.items())
-    assert "another build or other data" in run(*TUNE, "--seed", "2", "--seconds", "0", "--out", table).stderr
+    assert (
+        "another build or other data"
+        in run(*TUNE, "--seed", "2", "--seconds", "0", "--out", table).stderr
+    )
 
 
 def test_merged_shards_cover_the_points_of_one_run(run, tmp_path):
