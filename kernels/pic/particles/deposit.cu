@@ -1,5 +1,6 @@
 // baseline: sort by cell, then give each cell a thread that sums its particles in registers.
 #include "kernels/pic/particles/deposit.hpp"
+#include "kernels/runtime/atomic.cuh"
 #include "kernels/runtime/launch.cuh"
 #include "kernels/runtime/scratch.cuh"
 
@@ -17,21 +18,27 @@ __global__ void deposit_per_cell_kernel(Deposit a, View<const Index> order,
   const auto targets = pic::targets(a);
   const pic::Grid grid = pic::grid_of(a, targets[0]);
   const Index j = cell / (grid.Nr + 1), n = cell % (grid.Nr + 1);
+  // The cubic current's 96 sums would spill, so its components take turns.
+  constexpr int components = pic::components<Deposit>, together = Width == 4 ? 1 : components;
   for (Index m = 0; m < targets[0].extent(0); ++m) {
-    Complex sums[pic::components<Deposit>][Width][Width] = {};
-    for (Index k = first; k < last; ++k) {
-      const Index i = order[k];
-      pic::scatter<Width>(a, i, pic::locate(grid, a.x[i], a.y[i], a.z[i]), m,
-                          [&](int c, int dj, int dn, Complex value) { sums[c][dj][dn] += value; });
-    }
 #pragma unroll
-    for (int c = 0; c < pic::components<Deposit>; ++c) {
+    for (int turn = 0; turn < components / together; ++turn) {
+      Complex sums[together][Width][Width] = {};
+      for (Index k = first; k < last; ++k) {
+        const Index i = order[k];
+        pic::scatter<Width>(a, i, pic::locate(grid, a.x[i], a.y[i], a.z[i]), m,
+                            [&](int c, int dj, int dn, Complex value) {
+                              if (c / together == turn) sums[c % together][dj][dn] += value;
+                            });
+      }
 #pragma unroll
-      for (int node = 0; node < Width * Width; ++node) {
-        const int dj = node / Width, dn = node % Width;
-        Complex& target = targets[c][pic::stencil_element<Width>(grid, m, j, n, dj, dn)];
-        atomicAdd(&target.re, sums[c][dj][dn].re);
-        atomicAdd(&target.im, sums[c][dj][dn].im);
+      for (int c = 0; c < together; ++c) {
+#pragma unroll
+        for (int node = 0; node < Width * Width; ++node) {
+          const int dj = node / Width, dn = node % Width;
+          const Index element = pic::stencil_element<Width>(grid, m, j, n, dj, dn);
+          add_atomically(targets[turn * together + c][element], sums[c][dj][dn]);
+        }
       }
     }
   }
