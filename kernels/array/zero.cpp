@@ -1,5 +1,5 @@
 #include "kassay/array.hpp"
-#include "kernels/runtime/parallel.hpp"
+#include "kernels/runtime/streaming.hpp"
 
 namespace kassay::cpu {
 

@@ -1,6 +1,6 @@
 #include "kernels/bloch/baseline.hpp"
 
-#include "kernels/runtime/parallel.hpp"
+#include "kernels/runtime/streaming.hpp"
 
 namespace kassay::cpu {
 
@@ -9,15 +9,15 @@ void copy_matrices(const CopyMatrices& a, Context& context) {
 }
 
 void scale_vectors(const ScaleVectors& a, Context& context) {
-  parallel_for(context, a.s.size(), [a](Index i) { bloch::scale_vector(a, i); });
+  for_each_element<bloch::scale_vector>(a, a.s.size(), context);
 }
 
 void multiply_matrices(const MultiplyMatrices& a, Context& context) {
-  parallel_for(context, a.a.extent(0), [a](Index i) { bloch::multiply_matrix(a, i); });
+  for_each_element<bloch::multiply_matrix>(a, a.a.extent(0), context);
 }
 
 void apply_matrices(const ApplyMatrices& a, Context& context) {
-  parallel_for(context, a.a.extent(0), [a](Index i) { bloch::apply_matrix(a, i); });
+  for_each_element<bloch::apply_matrix>(a, a.a.extent(0), context);
 }
 
 void simulate_spins(const SimulateSpins& a, Context& context) {

@@ -11,12 +11,16 @@ void for_each_node(const Arguments& arguments, pic::Extents extents, const Conte
   const Index rows = extents[1], columns = extents[2];
   const Index rows_per_chunk = 1 + 1024 / (columns + 1);
   parallel_chunks(context, extents[0] * rows, rows_per_chunk, [&](Index first, Index count) {
-    const Arguments local = arguments;  // So that no store can seem to change the views.
-    Index m = first / rows, j = first % rows;
-    for (Index row = first; row < first + count; ++row) {
-      for (Index n = 0; n < columns; ++n) Element(local, pic::Node{row * columns + n, m, j, n});
-      if (++j == rows) j = 0, ++m;
-    }
+    vectorised([&] {
+      const Arguments local = arguments;  // So that no store can seem to change the views.
+      const Index width = columns, end = first + count;
+      Index m = first / rows, j = first % rows;
+      for (Index row = first; row < end; ++row) {
+#pragma GCC ivdep
+        for (Index n = 0; n < width; ++n) Element(local, pic::Node{row * width + n, m, j, n});
+        if (++j == rows) j = 0, ++m;
+      }
+    });
   });
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <fstream>
@@ -36,10 +37,13 @@ class HostDevice : public Device {
     constexpr std::size_t cache_line = 64, huge_page = 1 << 21;
     const bool large = bytes >= 2 * huge_page;
     const std::align_val_t alignment{large ? huge_page : cache_line};
-    void* data = ::operator new(bytes, alignment);
-    if (large) madvise(data, bytes, MADV_HUGEPAGE);
-    return {static_cast<std::byte*>(data),
-            [alignment](void* held) { ::operator delete(held, alignment); }};
+    // Arrays that all started on a huge page would share their cache sets, element for element.
+    static std::atomic<std::size_t> arrays = 0;
+    const std::size_t stagger = large ? arrays++ % 16 * (4096 + 4 * cache_line) : 0;
+    void* data = ::operator new(stagger + bytes, alignment);
+    if (large) madvise(data, stagger + bytes, MADV_HUGEPAGE);
+    return {static_cast<std::byte*>(data) + stagger,
+            [data, alignment](void* /*start*/) { ::operator delete(data, alignment); }};
   }
   Memory allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
   std::size_t free_bytes() override { return free_host_bytes(); }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "kassay/context.hpp"
 
@@ -24,17 +23,34 @@ void parallel_chunks(const Context& context, Index total, Index chunk, const Bod
       [&](Index i) { body(i * chunk, std::min(chunk, total - i * chunk)); }, 1);
 }
 
-template <class T>
-void parallel_copy(const Context& context, const T* from, Index count, T* to) {
-  parallel_chunks(context, count, 1 << 16, [&](Index first, Index n) {
-    std::memcpy(to + first, from + first, n * sizeof(T));
-  });
+#ifdef __x86_64__
+template <class Loop>
+[[gnu::target("avx2"), gnu::flatten]] void compiled_for_avx2(const Loop& loop) {
+  loop();
+}
+#endif
+
+/// Runs a loop that the compiler vectorises, with AVX2 if the processor has it. That is as wide as
+/// a loop needs to keep up with memory, and it rounds as the baseline does.
+template <class Loop>
+void vectorised(const Loop& loop) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return compiled_for_avx2(loop);
+#endif
+  loop();
 }
 
-template <class T>
-void parallel_zero(const Context& context, T* values, Index count) {
-  parallel_chunks(context, count, 1 << 16,
-                  [&](Index first, Index n) { std::memset(values + first, 0, n * sizeof(T)); });
+/// Calls Element(arguments, i) for each i below count. No call may depend on another.
+template <auto Element, class Arguments>
+void for_each_element(const Arguments& arguments, Index count, const Context& context) {
+  parallel_chunks(context, count, 1024, [&](Index first, Index size) {
+    vectorised([&] {
+      const Arguments local = arguments;  // So that no store can seem to change the views.
+      const Index end = first + size;
+#pragma GCC ivdep
+      for (Index i = first; i < end; ++i) Element(local, i);
+    });
+  });
 }
 
 }  // namespace kassay::cpu

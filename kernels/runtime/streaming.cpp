@@ -6,6 +6,9 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <array>
+#include <cstring>
+
 #include "kernels/runtime/streaming.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,6 +36,24 @@ void stream_words(void* to, const void* from, Index words) {
 }
 
 void finish_streaming() { hwy::FlushStream(); }
+
+void parallel_words(const Context& context, void* to, const void* from, Index words) {
+  static constexpr std::array<Word, 1024> zeros{};
+  const bool streams = words * Index{sizeof(Word)} > most_cached_bytes;
+  parallel_chunks(context, words, 1 << 16, [&](Index first, Index count) {
+    Word* const target = static_cast<Word*>(to) + first;
+    const Word* const source = from ? static_cast<const Word*>(from) + first : nullptr;
+    if (!streams) {
+      const std::size_t bytes = count * sizeof(Word);
+      source ? std::memcpy(target, source, bytes) : std::memset(target, 0, bytes);
+      return;
+    }
+    for (Index i = 0; i < count; i += zeros.size())
+      stream_words(target + i, source ? source + i : zeros.data(),
+                   std::min(std::ssize(zeros), count - i));
+    finish_streaming();
+  });
+}
 
 }  // namespace kassay::cpu
 #endif

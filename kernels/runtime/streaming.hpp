@@ -3,18 +3,31 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/runtime/parallel.hpp"
 
 namespace kassay::cpu {
 
 /// About where an output stops fitting in a last-level cache beside its inputs.
-inline constexpr Index most_cached_bytes = Index{8} << 20;
+inline constexpr Index most_cached_bytes = Index{6} << 20;
 
 /// memcpy for whole words. Call finish_streaming before another thread reads them.
 void stream_words(void* to, const void* from, Index words);
 void finish_streaming();
+
+/// Copies whole words, or zeros them if `from` is null.
+void parallel_words(const Context& context, void* to, const void* from, Index words);
+
+template <class T>
+void parallel_copy(const Context& context, const T* from, Index count, T* to) {
+  static_assert(sizeof(T) % sizeof(Word) == 0);
+  parallel_words(context, to, from, count * (sizeof(T) / sizeof(Word)));
+}
+
+template <class T>
+void parallel_zero(const Context& context, T* values, Index count) {
+  parallel_copy<T>(context, nullptr, count, values);
+}
 
 /// Sets each element of `out` to value(i), in parallel.
 template <class T, class Value>

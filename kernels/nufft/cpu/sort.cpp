@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "kernels/runtime/host_scratch.hpp"
-#include "kernels/runtime/parallel.hpp"
+#include "kernels/runtime/streaming.hpp"
 
 namespace kassay::nufft {
 

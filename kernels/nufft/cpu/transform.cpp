@@ -6,7 +6,7 @@
 #include "kernels/nufft/cpu/spread.hpp"
 #include "kernels/runtime/fftw.hpp"
 #include "kernels/runtime/host_scratch.hpp"
-#include "kernels/runtime/parallel.hpp"
+#include "kernels/runtime/streaming.hpp"
 
 namespace kassay::cpu {
 using namespace nufft;

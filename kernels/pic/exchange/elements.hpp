@@ -29,7 +29,9 @@ constexpr void add_guards(const AddGuards& a, Node at) {
 
 constexpr void route_particle(const RouteParticles& a, Index i) {
   const double z = a.z[i];
-  a.cell[i] = z < a.z_left ? 0 : z > a.z_right ? a.n_cells + 1 : a.cell[i] + 1;
+  const bool left = z<a.z_left, right = z> a.z_right;
+  const Index staying = a.cell[i] + 1;
+  a.cell[i] = left ? 0 : right ? a.n_cells + 1 : staying;
 }
 
 }  // namespace kassay::pic

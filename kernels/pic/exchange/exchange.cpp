@@ -17,7 +17,7 @@ void add_guards(const AddGuards& a, Context& context) {
 }
 
 void route_particles(const RouteParticles& a, Context& context) {
-  parallel_for(context, a.z.size(), [a](Index i) { pic::route_particle(a, i); });
+  for_each_element<pic::route_particle>(a, a.z.size(), context);
 }
 
 void split_particles(const SplitParticles& a, Context& context) {

@@ -34,11 +34,11 @@ constexpr Complex rho_rate(const CorrectCurrentsComoving& a, Node at) {
 template <class Correct>
 constexpr void correct_currents(const Correct& a, Node at) {
   const Index i = at.flat;
-  const Spectral J =
-      conserve_charge({a.kz[at.j], a.kr(at.m, at.n)}, {a.Jp[i], a.Jm[i], a.Jz[i]}, rho_rate(a, at));
-  a.Jp[i] = J.p;
-  a.Jm[i] = J.m;
-  a.Jz[i] = J.z;
+  const Spectral J = conserve_charge({a.kz[at.j], a.kr(at.m, at.n)},
+                                     {get(a.Jp[i]), get(a.Jm[i]), get(a.Jz[i])}, rho_rate(a, at));
+  set(a.Jp[i], J.p);
+  set(a.Jm[i], J.m);
+  set(a.Jz[i], J.z);
 }
 
 constexpr Psatd<double> coefficients(const PushEb& a, Node at) {
@@ -48,42 +48,56 @@ constexpr Psatd<double> coefficients(const PushEb& a, Node at) {
 
 constexpr Psatd<Complex> coefficients(const PushEbComoving& a, Node at) {
   const Index i = at.flat, j = at.j;
-  return {a.C[i],    a.S_w[i],  a.j_coef[i], a.rho_prev_coef[i], a.rho_next_coef[i],
-          a.T_eb[j], a.T_cc[j], a.T_rho[j],  {0, a.kz[j] * a.V}};
+  return {a.C[i],
+          a.S_w[i],
+          get(a.j_coef[i]),
+          get(a.rho_prev_coef[i]),
+          get(a.rho_next_coef[i]),
+          get(a.T_eb[j]),
+          get(a.T_cc[j]),
+          get(a.T_rho[j]),
+          {0, a.kz[j] * a.V}};
+}
+
+/// TrueRho is `use_true_rho`, as a constant so that a loop over this has no branch.
+template <bool TrueRho, class Push>
+constexpr void push_eb_with(const Push& a, Node at) {
+  const Index i = at.flat;
+  const Wavevector k{a.kz[at.j], a.kr(at.m, at.n)};
+  const auto s = coefficients(a, at);
+  const Spectral J{get(a.Jp[i]), get(a.Jm[i]), get(a.Jz[i])};
+  const Electromagnetic old{{get(a.Ep[i]), get(a.Em[i]), get(a.Ez[i])},
+                            {get(a.Bp[i]), get(a.Bm[i]), get(a.Bz[i])}};
+  const Complex charge_term =
+      TrueRho ? s.rho_next_coef * a.rho_next[i] - s.rho_prev_coef * a.rho_prev[i]
+              : implied_charge_term(k, s, old.E, J);
+  const Electromagnetic pushed = advance(k, s, old, J, charge_term);
+  set(a.Ep[i], pushed.E.p);
+  set(a.Em[i], pushed.E.m);
+  set(a.Ez[i], pushed.E.z);
+  set(a.Bp[i], pushed.B.p);
+  set(a.Bm[i], pushed.B.m);
+  set(a.Bz[i], pushed.B.z);
 }
 
 template <class Push>
 constexpr void push_eb(const Push& a, Node at) {
-  const Index i = at.flat;
-  const Wavevector k{a.kz[at.j], a.kr(at.m, at.n)};
-  const auto s = coefficients(a, at);
-  const Spectral J{a.Jp[i], a.Jm[i], a.Jz[i]};
-  const Electromagnetic old{{a.Ep[i], a.Em[i], a.Ez[i]}, {a.Bp[i], a.Bm[i], a.Bz[i]}};
-  const Complex charge_term =
-      a.use_true_rho ? s.rho_next_coef * a.rho_next[i] - s.rho_prev_coef * a.rho_prev[i]
-                     : implied_charge_term(k, s, old.E, J);
-  const Electromagnetic pushed = advance(k, s, old, J, charge_term);
-  a.Ep[i] = pushed.E.p;
-  a.Em[i] = pushed.E.m;
-  a.Ez[i] = pushed.E.z;
-  a.Bp[i] = pushed.B.p;
-  a.Bm[i] = pushed.B.m;
-  a.Bz[i] = pushed.B.z;
+  a.use_true_rho ? push_eb_with<true>(a, at) : push_eb_with<false>(a, at);
 }
 
 constexpr double frame_phase(const PushPml& /*a*/, Index /*j*/) { return 1; }
-constexpr Complex frame_phase(const PushPmlComoving& a, Index j) { return a.T_eb[j]; }
+constexpr Complex frame_phase(const PushPmlComoving& a, Index j) { return get(a.T_eb[j]); }
 
 template <class Push>
 constexpr void push_pml(const Push& a, Node at) {
   const Index i = at.flat;
-  const Split old{a.Ep_pml[i], a.Em_pml[i], a.Bp_pml[i], a.Bm_pml[i]};
-  const Split pushed =
-      advance(a.kr(at.m, at.n), a.C[i], a.S_w[i], frame_phase(a, at.j), old, a.Ez[i], a.Bz[i]);
-  a.Ep_pml[i] = pushed.Ep;
-  a.Em_pml[i] = pushed.Em;
-  a.Bp_pml[i] = pushed.Bp;
-  a.Bm_pml[i] = pushed.Bm;
+  const Split old{get(a.Ep_pml[i]), get(a.Em_pml[i]), get(a.Bp_pml[i]), get(a.Bm_pml[i])};
+  const Split pushed = advance(a.kr(at.m, at.n), a.C[i], a.S_w[i], frame_phase(a, at.j), old,
+                               get(a.Ez[i]), get(a.Bz[i]));
+  set(a.Ep_pml[i], pushed.Ep);
+  set(a.Em_pml[i], pushed.Em);
+  set(a.Bp_pml[i], pushed.Bp);
+  set(a.Bm_pml[i], pushed.Bm);
 }
 
 }  // namespace kassay::pic

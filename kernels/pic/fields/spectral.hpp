@@ -7,6 +7,13 @@
 
 namespace kassay::pic {
 
+// These copy part by part, because GCC vectorises no loop that copies a whole struct.
+constexpr Complex get(const Complex& from) { return {from.re, from.im}; }
+constexpr void set(Complex& to, Complex value) {
+  to.re = value.re;
+  to.im = value.im;
+}
+
 struct Spectral {
   Complex p, m, z;
 };
@@ -38,8 +45,9 @@ constexpr Spectral curl(Wavevector k, Spectral a) {
 /// J plus the curl-free current that makes d(rho)/dt + div J zero.
 constexpr Spectral conserve_charge(Wavevector k, Spectral J, Complex rho_rate) {
   const double k2 = k.z * k.z + k.r * k.r;
-  if (k2 == 0) return J;
-  return J + gradient(k, (1 / k2) * (rho_rate + divergence(k, J)));
+  // At k = 0 the gradient is zero, whatever the divisor. A branch would stop loops from
+  // vectorising.
+  return J + gradient(k, (1 / (k2 + (k2 == 0 ? 1 : 0))) * (rho_rate + divergence(k, J)));
 }
 
 template <class Coefficient>

@@ -13,13 +13,6 @@ struct Element {
   Index line, j, flat;
 };
 
-// These copy part by part, because GCC vectorises no loop that copies a whole struct.
-constexpr Complex get(const Complex& from) { return {from.re, from.im}; }
-constexpr void set(Complex& to, Complex value) {
-  to.re = value.re;
-  to.im = value.im;
-}
-
 constexpr Complex& component(View<Complex, 4> stack, int c, Element at) {
   return stack.slice(c)[at.flat];
 }
@@ -85,8 +78,15 @@ constexpr Psatd<Coefficient> coefficients(const SolveFields& a, Element at) {
         a.C[i],        a.S_w[i], a.j_coef[i].re, a.rho_prev_coef[i].re, a.rho_next_coef[i].re, 1, 1,
         a.T_rho[j].re, 0};
   } else {
-    return {a.C[i],    a.S_w[i],  a.j_coef[i], a.rho_prev_coef[i], a.rho_next_coef[i],
-            a.T_eb[j], a.T_cc[j], a.T_rho[j],  {0, a.kz[j] * a.V}};
+    return {a.C[i],
+            a.S_w[i],
+            get(a.j_coef[i]),
+            get(a.rho_prev_coef[i]),
+            get(a.rho_next_coef[i]),
+            get(a.T_eb[j]),
+            get(a.T_cc[j]),
+            get(a.T_rho[j]),
+            {0, a.kz[j] * a.V}};
   }
 }
 

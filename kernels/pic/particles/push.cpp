@@ -4,11 +4,11 @@
 namespace kassay::cpu {
 
 void push_position(const PushPosition& a, Context& context) {
-  parallel_for(context, a.x.size(), [a](Index i) { pic::push_position(a, i); });
+  for_each_element<pic::push_position>(a, a.x.size(), context);
 }
 
 void push_momentum(const PushMomentum& a, Context& context) {
-  parallel_for(context, a.ux.size(), [a](Index i) { pic::push_momentum(a, i); });
+  for_each_element<pic::push_momentum>(a, a.ux.size(), context);
 }
 
 }  // namespace kassay::cpu

@@ -4,11 +4,11 @@
 namespace kassay::cpu {
 
 void rt_to_pm(const RtToPm& a, Context& context) {
-  parallel_for(context, a.Fr.size(), [a](Index i) { pic::rt_to_pm(a, i); });
+  for_each_element<pic::rt_to_pm>(a, a.Fr.size(), context);
 }
 
 void pm_to_rt(const PmToRt& a, Context& context) {
-  parallel_for(context, a.Fp.size(), [a](Index i) { pic::pm_to_rt(a, i); });
+  for_each_element<pic::pm_to_rt>(a, a.Fp.size(), context);
 }
 
 }  // namespace kassay::cpu
