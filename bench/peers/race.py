@@ -93,7 +93,8 @@ class Programs:
         return json.loads(self.kassay(*arguments, "--threads", threads, "--json", "-"))
 
     def bench_seconds(self, variant: str, *arguments: object) -> float:
-        report = self.kassay_json("bench", *arguments, "--variant", variant, "--seconds", 1)
+        sampling = ["--cache", "warm", "--rounds", 1, "--seconds", 1]
+        report = self.kassay_json("bench", *arguments, "--variant", variant, *sampling)
         (row,) = report["benchmarks"]
         return float(row["real_time"]) * {"ns": 1e-9, "us": 1e-6, "ms": 1e-3}[row["time_unit"]]
 
@@ -181,7 +182,8 @@ def kernel_race(
         report = programs.peer_json(release, "other_peers.py", workload, *options)
         name = f"{report['peer']} {report['versions'][report['peer']]}"
         difference = relative_difference(theirs, ours) if check else None
-        return Run(name, report["median_seconds"], difference)
+        # `kassay bench` drops samples from the machine's slow spells, so the peer gets its best.
+        return Run(name, report["best_seconds"], difference)
 
     return Race(
         partial(programs.bench_seconds, variant, "--case", case),

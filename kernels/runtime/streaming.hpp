@@ -11,6 +11,10 @@ namespace kassay::cpu {
 /// About where an output stops fitting in a last-level cache beside its inputs.
 inline constexpr Index most_cached_bytes = Index{6} << 20;
 
+template <class T>
+  requires(sizeof(T) % 8 == 0)
+inline constexpr Index words_in = sizeof(T) / 8;
+
 /// memcpy for whole words. Call finish_streaming before another thread reads them.
 void stream_words(void* to, const void* from, Index words);
 void finish_streaming();
@@ -20,8 +24,7 @@ void parallel_words(const Context& context, void* to, const void* from, Index wo
 
 template <class T>
 void parallel_copy(const Context& context, const T* from, Index count, T* to) {
-  static_assert(sizeof(T) % sizeof(Word) == 0);
-  parallel_words(context, to, from, count * (sizeof(T) / sizeof(Word)));
+  parallel_words(context, to, from, count * words_in<T>);
 }
 
 template <class T>
@@ -41,7 +44,7 @@ void parallel_generate(const Context& context, View<T> out, const Value& value) 
       const Index size = std::min(piece, first + count - begin);
       T* __restrict to = streams ? staged : &out[begin];
       for (Index k = 0; k < size; ++k) to[k] = local(begin + k);
-      if (streams) stream_words(&out[begin], staged, size * sizeof(T) / sizeof(Word));
+      if (streams) stream_words(&out[begin], staged, size * words_in<T>);
     }
     if (streams) finish_streaming();
   });

@@ -18,11 +18,17 @@ class TunedKernels : public OnSimdTarget {
 INSTANTIATE_TEST_SUITE_P(Simd, TunedKernels, widest_to_narrowest());
 
 TEST_P(TunedKernels, MatchTheReference) {
-  expect_pass({.patterns = {"nufft.*", "cga.line_cost_matrix", "bloch.*", "stencil.*"}});
+  expect_pass({.patterns = {"nufft.*", "cga.line_cost_matrix", "bloch.*", "stencil.*",
+                            "particles.cell_index"}});
 }
 
 TEST_P(TunedKernels, SweepAGridThatIsStreamedPastTheCache) {
   expect_pass({.patterns = {"stencil.jacobi"}, .pins = {{"n", {"1100"}}, {"m", {"1021"}}}});
+}
+
+TEST_P(TunedKernels, WriteArraysThatAreStreamedPastTheCache) {
+  expect_pass({.patterns = {"array.copy_range", "array.zero"}, .pins = {{"N", {"2000003"}}}});
+  expect_pass({.patterns = {"particles.permute"}, .pins = {{"N", {"800003"}}, {"reach", {"16"}}}});
 }
 
 TEST_P(TunedKernels, SolveAcrossTilesInSeveralPasses) {

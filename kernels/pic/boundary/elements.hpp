@@ -9,7 +9,8 @@
 namespace kassay::pic {
 
 KASSAY_HOST_DEVICE inline double wrapped(double z, double zmin, double zmax) {
-  if (!(z < zmin || z >= zmax)) return z;
+  const bool outside = z < zmin || z >= zmax;  // A NaN is not, and stays as it is.
+  if (!outside) return z;
   const double rest = std::fmod(z - zmin, zmax - zmin);
   const double inside = zmin + (rest < 0 ? rest + (zmax - zmin) : rest);
   // Rounding can give zmax itself, and an infinite z gives NaN.

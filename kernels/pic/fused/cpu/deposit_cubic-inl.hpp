@@ -92,7 +92,8 @@ HWY_NOINLINE HWY_FLATTEN void deposit_cubic(SourceCache<Components>& cache, cons
   const Index Nz = cache.grid().Nz;
   for (Index i = 0; i < batch.count;) {
     double* const* rows = held_rows<4, 4>(all_rows, Nz, at, i);
-    if (HWY_UNLIKELY(!rows) && !(rows = deposit_miss(cache, at, amounts, batch, i))) {
+    if (HWY_UNLIKELY(!rows)) rows = deposit_miss(cache, at, amounts, batch, i);
+    if (HWY_UNLIKELY(!rows)) {
       ++i;
       continue;
     }

@@ -99,7 +99,8 @@ HWY_NOINLINE HWY_FLATTEN void deposit_linear(SourceCache<Components>& cache, con
   const int terms = Components * (2 * modes - 1);
   for (Index i = 0; i < batch.count;) {
     double* const* rows = held_rows<2, 1>(all_rows, Nz, at, i);
-    if (HWY_UNLIKELY(!rows) && !(rows = deposit_miss(cache, at, amounts, batch, i))) {
+    if (HWY_UNLIKELY(!rows)) rows = deposit_miss(cache, at, amounts, batch, i);
+    if (HWY_UNLIKELY(!rows)) {
       ++i;
       continue;
     }

@@ -68,7 +68,8 @@ HWY_NOINLINE HWY_FLATTEN void gather(FieldCache& cache, const Locations& at, Bat
   double* const* all_rows = cache.rows();
   for (Index i = 0; i < batch.count;) {
     double* const* rows = held_rows<Width, Width>(all_rows, Nz, at, i);
-    if (HWY_UNLIKELY(!rows) && !(rows = gather_miss(cache, at, batch, i, out))) {
+    if (HWY_UNLIKELY(!rows)) rows = gather_miss(cache, at, batch, i, out);
+    if (HWY_UNLIKELY(!rows)) {
       ++i;
       continue;
     }

@@ -111,8 +111,8 @@ HWY_INLINE void wrap(double* z, int count, double zmin, double zmax) {
   for (int i = 0; i < count; ++i) z[i] = wrapped(z[i], zmin, zmax);
 }
 
-HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, const Grid& grid,
-                                             Batch batch, Motion& m) {
+static HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, const Grid& grid,
+                                                    Batch batch, Motion& m) {
   const Vectors position = positions(a, batch), momentum = momenta(a, batch);
   const Locator start(grid, position.x, position.y, position.z, m.start);
   for (int i = 0; i < batch.count; i += lanes) {
@@ -128,7 +128,7 @@ HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, const Gr
 }
 
 /// pic::vay_push and the two half moves. It turns the gathered B into tau in place.
-HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch, Motion& m) {
+static HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch, Motion& m) {
   const Vectors position = positions(a, batch), momentum = momenta(a, batch);
   const Vectors E = vectors(m.gathered.E), B = vectors(m.gathered.B);
   const Real one = Real(1), rmax = Real(a.rmax_gather), half_dt = Real(0.5 * a.dt);
@@ -174,8 +174,8 @@ HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch, Motio
   }
 }
 
-HWY_NOINLINE HWY_FLATTEN void prepare_deposits(const AdvanceParticles& a, const Grids& grids,
-                                               Batch batch, Motion& m) {
+static HWY_NOINLINE HWY_FLATTEN void prepare_deposits(const AdvanceParticles& a, const Grids& grids,
+                                                      Batch batch, Motion& m) {
   const Vectors half = vectors(m.midway_position), position = positions(a, batch);
   const Vectors momentum = momenta(a, batch);
   const Locator midway(grids.current, half.x, half.y, half.z, m.midway);
@@ -204,8 +204,8 @@ HWY_NOINLINE HWY_FLATTEN void prepare_deposits(const AdvanceParticles& a, const 
   find_runs(m.midway, batch.count);
 }
 
-HWY_NOINLINE HWY_FLATTEN void prepare_deposit(const FusedDepositCharge& a, const Grid& grid,
-                                              Batch batch, Locations& at, Column& charge) {
+static HWY_NOINLINE HWY_FLATTEN void prepare_deposit(const FusedDepositCharge& a, const Grid& grid,
+                                                     Batch batch, Locations& at, Column& charge) {
   const Locator locator(grid, &a.x[batch.first], &a.y[batch.first], &a.z[batch.first], at);
   for (int i = 0; i < batch.count; i += lanes) {
     for (const double* array : {at.x, at.y, at.z, &a.w[batch.first]}) prefetch(array + i);

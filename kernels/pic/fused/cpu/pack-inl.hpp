@@ -38,6 +38,7 @@ HWY_INLINE void store(Pack<N> a, double* to) {
   for (int k = 0; k < a.parts; ++k) StoreU(a.part[k], a.tag, to + k * a.lanes);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a signature cannot have them.
 /// Defines a function of packs a, b and c by what it does to their k-th parts.
 #define KASSAY_BY_PART(signature, expression)                 \
   template <int N>                                            \
@@ -45,6 +46,7 @@ HWY_INLINE void store(Pack<N> a, double* to) {
     for (int k = 0; k < a.parts; ++k) a.part[k] = expression; \
     return a;                                                 \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 KASSAY_BY_PART(operator+(Pack<N> a, Pack<N> b), Add(a.part[k], b.part[k]))
