@@ -87,8 +87,8 @@ HWY_INLINE void multiply_strip(View<const double, 2> matrix, Index first, const 
                                double* out, Index stride, Prefetcher& next) {
   const Index Nr = matrix.extent(0);
   // Tiles of fewer than 4 rows have too few sums to hide a multiply-add's latency.
-  const auto fits = [&](Index left) { return left == Rows || left >= Rows + (Rows > 4 ? 4 : 0); };
-  for (; fits(Nr - first); first += Rows) {
+  constexpr Index least_rest = Rows > 4 ? 4 : 1;
+  for (; first + Rows == Nr || first + Rows + least_rest <= Nr; first += Rows) {
     for (Index j = 0; j < strip.width; j += tile_width) {
       next.fetch(Rows * tile_width / line);
       // Guard cells, and the vacuum round a plasma, need no sums.
