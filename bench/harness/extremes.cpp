@@ -42,6 +42,12 @@ Point thin_point(const CatalogEntry& kernel, const Axis& sized, Index size,
   return point;
 }
 
+std::string command_for(const CatalogEntry& kernel, const Variant& variant,
+                        const Selection& selection) {
+  return fmt::format("{} verify {} --backend emulated --variant {} --seed {}",
+                     shell_quoted(program_name), kernel.name, variant.name, selection.seed);
+}
+
 using Place = std::function<const void*(const Array& real, std::size_t stretched_bytes)>;
 
 /// A case's arguments, with every extent and integer that holds `size` holding `huge` in its place.
@@ -113,6 +119,31 @@ std::vector<Point> long_thin_points(const CatalogEntry& kernel, const Variant& v
   return points;
 }
 
+std::vector<Check> check_unaligned(const CatalogEntry& kernel, const Variant& variant,
+                                   const Selection& selection) try {
+  if (kernel.axes.empty() || !selection.pins.empty()) return {};
+  const Axis& axis = kernel.axes.front();
+  if (!largest_size(axis, axis.checked, selection)) return {};
+  std::vector<Check> checks;
+  for (const Value& size : axis.checked) {
+    const Case problem = generate_case(
+        kernel, thin_point(kernel, axis, std::get<Index>(size), selection), selection.seed);
+    Check check = Judge(problem, selection.seed).check(variant, {{"unaligned", 1}});
+    if (check.outcome == Outcome::skipped ||
+        check.message.starts_with(to_string(emulator::Kind::misaligned_access)) ||
+        check.message.starts_with(to_string(emulator::Kind::failed_assertion))) {
+      return {};
+    }
+    checks.push_back(check);
+    if (check.outcome != Outcome::failed) continue;
+    checks.back().repeat = command_for(kernel, variant, selection);
+    break;
+  }
+  return checks;
+} catch (const std::runtime_error&) {
+  return {};  // The launcher refuses such arrays.
+}
+
 std::optional<Check> check_index_width(const CatalogEntry& kernel, const Variant& variant,
                                        const Selection& selection) try {
   constexpr Index huge = (Index{1} << 31) + (1 << 20);
@@ -146,8 +177,7 @@ std::optional<Check> check_index_width(const CatalogEntry& kernel, const Variant
       .message =
           *overflow +
           "\nUse a 64-bit index, or refuse such a size in the launcher or the entry's `require`.",
-      .repeat = fmt::format("{} verify {} --backend emulated --variant {}",
-                            shell_quoted(program_name), kernel.name, variant.name)};
+      .repeat = command_for(kernel, variant, selection)};
 } catch (const InputError&) {
   return std::nullopt;
 }

@@ -24,13 +24,24 @@ void lower(Value& value, std::vector<Value> listed, bool takes_any_value, const 
   Index failing = std::get<Index>(value), passing = failing;
   const auto attempt = [&](Index candidate) {
     value = candidate;
-    (fails() ? failing : passing) = candidate;
-    value = failing;
+    const bool still_fails = fails();
+    value = still_fails ? candidate : failing;
+    return still_fails;
   };
   for (const Value& candidate : listed) {
-    if (std::get<Index>(candidate) >= 0 && candidate < value) attempt(std::get<Index>(candidate));
+    const Index size = std::get<Index>(candidate);
+    if (size >= 0 && size < failing) {
+      (attempt(size) ? failing : passing) = size;
+    }
   }
-  while (takes_any_value && failing - passing > 1) attempt(passing + (failing - passing) / 2);
+  while (takes_any_value && failing - passing > 1) {
+    const Index middle = passing + (failing - passing) / 2;
+    if (attempt(middle)) {
+      failing = middle;
+    } else {
+      passing = middle;
+    }
+  }
 }
 
 }  // namespace

@@ -25,10 +25,13 @@ Trial::Trial(const Case& problem, const Variant& variant, const Point& tuning)
     require_memory(problem.kernel->name + " on the GPU", problem.bytes() + problem.scratch_bytes(),
                    device_.free_bytes());
   }
+  Index shift = 0;
   for (const auto& [name, value] : tuning) {
     const auto number = static_cast<int>(std::get<Index>(value));
     if (name == "threads") {
       context_.threads = number;
+    } else if (name == "unaligned") {
+      shift = number;
     } else {
       context_.tune(name, number);
     }
@@ -37,10 +40,11 @@ Trial::Trial(const Case& problem, const Variant& variant, const Point& tuning)
     if (!parameter.is_view) continue;
     const Array& host =
         (parameter.role == Role::out ? problem.outputs : problem.inputs).at(parameter.name);
+    const std::size_t lead = shift * size_of(host.type());
     // Even an empty array gets an address of its own, by which a finding can name it.
     const Device::Memory memory =
-        device_.allocate(std::max<std::size_t>(host.bytes() + 2 * guard_bytes_, 1));
-    std::byte* data = memory.get() + guard_bytes_;
+        device_.allocate(std::max<std::size_t>(lead + host.bytes() + 2 * guard_bytes_, 1));
+    std::byte* data = memory.get() + guard_bytes_ + lead;
     name_buffer(variant.backend, data, parameter.name);
     device_.fill(memory.get(), guard_byte, guard_bytes_);
     device_.fill(data + host.bytes(), guard_byte, guard_bytes_);

@@ -61,6 +61,8 @@ class VariantRun {
         check(judge, {point, tuning});
       }
     }
+    std::ranges::copy(check_unaligned(kernel_, variant_, selection_), std::back_inserter(checks_));
+    if (must_stop(selection_, checks_)) return;
     if (auto failure = check_index_width(kernel_, variant_, selection_))
       checks_.push_back(*failure);
   }

@@ -56,11 +56,13 @@ __global__ void filter_kernel(Filter a, Fault fault) {
 }
 
 __global__ void copy_kernel(Copy a, Fault fault) {
+  const bool is_narrow = fault == index_wraps || fault == index_wraps_unsigned;
   const Index i =
-      fault == none ? thread_index() : static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+      is_narrow ? static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x) : thread_index();
   const bool is_inside =
       fault == index_wraps_unsigned ? static_cast<size_t>(i) < static_cast<size_t>(a.n) : i < a.n;
-  if (is_inside) a.target[i] = a.source[i];
+  const Index head = reinterpret_cast<std::uintptr_t>(a.source.data()) % 16 / sizeof(Word);
+  if (is_inside) a.target[i] = a.source[fault == assumed_alignment ? i - head : i];
 }
 
 __global__ void number_kernel(NumberParticles a, Fault fault) {
@@ -240,7 +242,7 @@ void number_particles(const NumberParticles& a, Context& context, Fault fault) {
 void spread(const Spread& a, Context& context, Fault fault) {
   const View<double> sums = scratch<double>(context, a.grid.size());
   const bool is_used = std::exchange(context.cached<bool>(), true);
-  if (fault != unset_scratch && !(fault == stale_scratch && is_used)) {
+  if (fault != unset_scratch && (fault != stale_scratch || !is_used)) {
     cuda::check(
         cudaMemsetAsync(sums.data(), 0, sums.size() * sizeof(double), cuda::stream_of(context)));
   }

@@ -35,6 +35,7 @@ enum class Fault {
   library_size,
   product_table,
   float_function,
+  assumed_alignment,
 };
 
 /// How many of the sorted particles lie in each cell or before it.

@@ -29,7 +29,9 @@ const Registration variants[] = {
         twins<WrapParticles, wrap_particles>({{"f01_grid", empty_grid}, {"f02", surplus_threads}})},
     AddVariants{
         twins<Filter, filter>({{"f03", tall_grid}, {"f07", missing_barrier}}, {"block", {4}})},
-    AddVariants{twins<Copy, copy>({{"f05", index_wraps}, {"f05_unsigned", index_wraps_unsigned}})},
+    AddVariants{twins<Copy, copy>({{"f05", index_wraps},
+                                   {"f05_unsigned", index_wraps_unsigned},
+                                   {"alignment", assumed_alignment}})},
     AddVariants{twins<CellIndex, cell_index>({{"f12", negative_wrap}})},
     AddVariants{twins<DepositCharge, deposit_charge>({{"f13", split_tie},
                                                       {"f16", division_on_axis},

@@ -91,6 +91,7 @@ const Known known[] = {
     {"f18", "transform.hankel", "+0i, expected", "Nz:1/Nm:1/Nr:1/"},
     {"f19", "cga.geometric_product", "product[0, 0]", "B:1/"},
     {"f20", "particles.deposit_charge", "rho[", "N:1/"},
+    {"alignment", "array.copy", "/unaligned:1"},
 };
 
 class KnownFault : public InScratch, public ::testing::WithParamInterface<Known> {};

@@ -1,6 +1,7 @@
 // CUDA's complex types and their arithmetic.
 #pragma once
 
+#include "emulated/keywords.hpp"
 #include "vector_types.h"
 
 inline namespace kassay_emulated {
@@ -14,13 +15,13 @@ using cuComplex = float2;
   constexpr Z make_##Z(T re, T im) { return {re, im}; }                                      \
   constexpr T cuCreal##f(Z z) { return z.x; }                                                \
   constexpr T cuCimag##f(Z z) { return z.y; }                                                \
-  constexpr T cuCabs##f(Z z) { return __builtin_hypot##f(z.x, z.y); }                        \
+  __host__ __device__ inline T cuCabs##f(Z z) { return __builtin_hypot##f(z.x, z.y); }       \
   constexpr Z cuConj##f(Z z) { return {z.x, -z.y}; }                                         \
   constexpr Z cuCadd##f(Z a, Z b) { return {a.x + b.x, a.y + b.y}; }                         \
   constexpr Z cuCsub##f(Z a, Z b) { return {a.x - b.x, a.y - b.y}; }                         \
   constexpr Z cuCmul##f(Z a, Z b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; } \
   constexpr Z cuCfma##f(Z a, Z b, Z c) { return cuCadd##f(cuCmul##f(a, b), c); }             \
-  constexpr Z cuCdiv##f(Z a, Z b) {                                                          \
+  __host__ __device__ inline Z cuCdiv##f(Z a, Z b) {                                         \
     const T size = cuCabs##f(b);                                                             \
     return cuCmul##f({a.x / size, a.y / size}, {b.x / size, -b.y / size});                   \
   }
