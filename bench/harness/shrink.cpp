@@ -1,7 +1,7 @@
 #include "bench/harness/shrink.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 
 #include "bench/harness/errors.hpp"
 #include "bench/harness/verify.hpp"
@@ -9,7 +9,8 @@
 namespace kassay {
 namespace {
 
-constexpr std::chrono::seconds budget{3};
+/// Processor time, so that a busy machine shrinks as far as an idle one.
+constexpr std::clock_t budget = 10 * CLOCKS_PER_SEC;
 
 /// The kind of finding and its kernel, or the output that is wrong.
 std::string symptom_of(const std::string& message) {
@@ -48,9 +49,9 @@ void lower(Value& value, std::vector<Value> listed, bool takes_any_value, const 
 
 PlannedCheck shrink(const CatalogEntry& kernel, const Variant& variant, PlannedCheck start,
                     const std::string& failure, const Selection& selection) {
-  const auto deadline = std::chrono::steady_clock::now() + budget;
+  const std::clock_t deadline = std::clock() + budget;
   const auto fails = [&] {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (std::clock() > deadline) return false;
     try {
       const Case problem = generate_case(kernel, start.point, selection.seed);
       Judge judge(problem, selection.seed);
