@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -135,7 +136,7 @@ def main() -> int:
     outcomes: Counter[str] = Counter()
     proper = ("status 0", "status 1", "status 2")
     for seed in range(options.first, options.first + options.runs):
-        with tempfile.TemporaryDirectory() as scratch, np.errstate(all="ignore"):
+        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
             arguments = make_input(Path(scratch), random.Random(seed))
             command = [str(options.program.resolve()), *arguments]
             outcome, messages = outcome_of(command, Path(scratch), options.seconds)

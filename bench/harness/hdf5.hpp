@@ -24,6 +24,7 @@ class Handle {
 
 /// Whatever its byte order, width or compression, data is read as float64, complex128, int64 or
 /// uint64. Anything wrong throws InputError, which names the object but leaves the file to `read`.
+/// Damage that crashes the library ends the program with status 2.
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path);
@@ -43,6 +44,7 @@ class Reader {
   void require_version() const;
 
  private:
+  std::string name_;
   Handle file_;
 };
 

@@ -1,9 +1,9 @@
 #include "bench/simulation/deck.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
+#include "bench/harness/files.hpp"
 #include "bench/simulation/toml_table.hpp"
 
 namespace kassay::simulation {
@@ -182,6 +182,27 @@ Deck read_root(const toml::table& root, const std::filesystem::path& path) {
   return deck;
 }
 
+/// toml++ limits the nesting of values, but overflows its stack on a key of very many parts.
+void refuse_deep_keys(std::string_view text) {
+  constexpr int most_parts = 64;
+  int parts = 1;
+  char closer = 0;  // What ends the string or comment that this is in.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n' || (closer == 0 && (c == ',' || c == '='))) {
+      parts = 1, closer = 0;
+    } else if (closer != 0) {
+      i += closer == '"' && c == '\\';
+      if (c == closer) closer = 0;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == '.' && ++parts > most_parts) {
+      throw InputError(fmt::format("line {}: expected a key of at most {} parts",
+                                   1 + std::ranges::count(text.substr(0, i), '\n'), most_parts));
+    }
+  }
+}
+
 }  // namespace
 
 void Deck::require(bool condition, const std::string& message) const {
@@ -190,6 +211,7 @@ void Deck::require(bool condition, const std::string& message) const {
 
 Deck parse_deck(std::string_view text, const std::filesystem::path& path) {
   try {
+    refuse_deep_keys(text);
     return read_root(toml::parse(text), path);
   } catch (const toml::parse_error& error) {
     throw InputError(fmt::format("{}: line {}: expected TOML: {}", path.string(),
@@ -200,15 +222,7 @@ Deck parse_deck(std::string_view text, const std::filesystem::path& path) {
 }
 
 Deck read_deck(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(largest_deck + 1, '\0');
-  text.resize(file.read(text.data(), std::ssize(text)).gcount());
-  if (text.size() > largest_deck)
-    throw InputError(path.string() + ": expected a deck of at most 4 MiB");
-  if (!file.eof())
-    throw InputError(path.string() +
-                     ": expected a deck, but there is no such file or it cannot be read");
-  return parse_deck(text, path);
+  return parse_deck(read_text(path, largest_deck), path);
 }
 
 }  // namespace kassay::simulation

@@ -24,7 +24,7 @@ class TomlTable {
     for (const auto& [key, node] : table) {
       const std::string name(key.str());
       if (std::ranges::count(keys, name) > 0) continue;
-      throw InputError(fmt::format("line {}: unknown key {}{}{}; expected one of {}",
+      throw InputError(fmt::format("line {}: unknown key {}{:.60}{}; expected one of {}",
                                    node.source().begin.line, prefix_, name, suggestion(name, keys),
                                    fmt::join(keys, ", ")));
     }
