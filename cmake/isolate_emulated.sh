@@ -20,6 +20,17 @@ trap 'rm -rf "$work"' EXIT
     printf "static bool r%d = kassay::emulator::register_function(\"%s\", f%d);\n", NR, $3, NR
   }
   END { printf "char %s;\n", anchor }' > "$work/table.cpp"
+
+# A call to one of kassay's own kernels must reach its emulated copy, not nvcc's.
+"$NM" --undefined-only "$work/joined.o" | awk '
+  BEGIN { print "#include <string_view>\nnamespace kassay::emulator { void* find_function(std::string_view); }" }
+  $2 ~ /^_ZN6kassay4cuda[0-9]+[a-z0-9_]+ERKNS_[A-Za-z0-9]+ERNS_7ContextE$/ {
+    name = $2
+    gsub(/^_ZN6kassay4cuda[0-9]+|ERKNS_.*/, "", name)
+    printf "void g%d(void*, void*) asm(\"%s\");\nvoid g%d(void* a, void* b) {\n", NR, $2, NR
+    printf "  static void* f = kassay::emulator::find_function(\"kassay::cuda::%s\");\n", name
+    print "  reinterpret_cast<void (*)(void*, void*)>(f)(a, b);\n}"
+  }' >> "$work/table.cpp"
 "$CXX" -std=c++20 -fPIC -c "$work/table.cpp" -o "$work/table.o"
 
 # Under their own names, the hooks would replace those of a real sanitizer in the same program.

@@ -43,6 +43,23 @@ const Registration entry = Entry<Mixed>{
     .tolerance = roundings(4)};
 """
 
+# Its CUDA variant is a whole program too, and calls one of kassay's own kernels.
+CALLER = """
+#include <kassay/array.hpp>
+void zero_by_kassay(const kassay::Zero& a, kassay::Context& context) {
+  kassay::cuda::zero(a, context);
+}
+int main() { return 9; }
+"""
+CALLER_ENTRY = """
+#include <cuda_runtime.h>
+#include <kassay/array.hpp>
+#include <kassay/entry.hpp>
+kassay::Kernel<kassay::Zero> zero_by_kassay;
+const kassay::Registration variant =
+    kassay::AddVariants<kassay::Zero>{kassay::on_cuda<zero_by_kassay>("caller")};
+"""
+
 
 def call(*words):
     done = subprocess.run([str(word) for word in words], capture_output=True, text=True)
@@ -56,9 +73,10 @@ def project(tmp_path_factory):
     call("cmake", "--install", os.environ["KASSAY_BUILD"], "--prefix", root / "first")
     prefix = (root / "first").rename(root / "moved here")
     project = Path(shutil.copytree(prefix / "share/doc/kassay/examples", root / "project"))
-    (project / "odd.cpp").write_text(ODD_ENTRY)
+    (project / "odd.cpp").write_text(CALLER_ENTRY + ODD_ENTRY)
+    (project / "caller.cu").write_text(CALLER)
     with (project / "CMakeLists.txt").open("a") as lists:
-        lists.write("kassay_add_program(odd odd.cpp)\n")
+        lists.write("kassay_add_program(odd odd.cpp caller.cu)\n")
     call("cmake", "-S", project, "-B", project / "b", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
     call("cmake", "--build", project / "b")
     return project
@@ -78,6 +96,7 @@ def test_ctest_has_a_test_for_each_kernel_and_back_end(project, run, tmp_path):
     assert status["softmax.example.softmax.emulated"] == "run"
     assert status["softmax.example.softmax.cuda"] == "notrun"
     assert status["deposit.particles.deposit_charge.emulated"] == "run"
+    assert status["odd.array.zero.emulated"] == "run"
     assert status["library"] == "run"
     assert not any("gather" in name for name in status if name)
 
@@ -107,7 +126,7 @@ def test_its_kernels_have_resources(project, json_of, has_toolkit):
 
 def test_single_precision_has_its_own_roundings_and_files(project, run, tmp_path):
     odd = project / "b/odd"
-    run(odd, "verify", "--backend", "cpu", "--axis", "error=100", status=1)
+    run(odd, "verify", ODD_NAME, "--backend", "cpu", "--axis", "error=100", status=1)
     (saved,) = (tmp_path / "kassay-failures").iterdir()
     run(odd, "replay", saved, "--out", "right.h5", "--backend", "reference")
     with h5py.File(tmp_path / "right.h5", "r+") as case:
