@@ -31,21 +31,6 @@ add_library(kassay_catalog OBJECT ${sources})
 target_link_libraries(kassay_catalog PUBLIC kassay_harness kassay_reference)
 target_compile_definitions(kassay_catalog PRIVATE KASSAY_SHIPPED=true)
 
-# The report's page is one file, with its style and scripts inside.
-file(GLOB parts CONFIGURE_DEPENDS results/page/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
-file(READ results/page/page.html page)
-foreach(part IN LISTS parts)
-  cmake_path(GET part FILENAME name)
-  file(READ ${part} text)
-  string(REPLACE "{{${name}}}" "${text}" page "${page}")
-endforeach()
-configure_file(results/page_template.cpp.in page_template.cpp @ONLY)
-
-file(GLOB sources CONFIGURE_DEPENDS results/*.cpp)
-add_library(kassay_results STATIC ${sources} page_template.cpp)
-target_link_libraries(kassay_results PUBLIC kassay_harness)
-
 file(GLOB decks CONFIGURE_DEPENDS decks/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})
 foreach(deck IN LISTS decks)
@@ -59,6 +44,21 @@ file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
 add_library(kassay_simulation STATIC ${sources} shipped_decks.cpp)
 target_link_libraries(kassay_simulation PUBLIC kassay_harness PRIVATE tomlplusplus::tomlplusplus)
 
+# The report's page is one file, with its style and scripts inside.
+file(GLOB parts CONFIGURE_DEPENDS results/page/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+file(READ results/page/page.html page)
+foreach(part IN LISTS parts)
+  cmake_path(GET part FILENAME name)
+  file(READ ${part} text)
+  string(REPLACE "{{${name}}}" "${text}" page "${page}")
+endforeach()
+configure_file(results/page_template.cpp.in page_template.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS results/*.cpp)
+add_library(kassay_results STATIC ${sources} page_template.cpp)
+target_link_libraries(kassay_results PUBLIC kassay_simulation)
+
 # A program that runs the step links one of these two.
 add_library(kassay_one_rank OBJECT ranks/without_mpi.cpp)
 target_link_libraries(kassay_one_rank PUBLIC kassay_simulation)
@@ -71,7 +71,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(kassay_cli OBJECT ${sources})
-target_link_libraries(kassay_cli PUBLIC kassay_results kassay_simulation PRIVATE CLI11::CLI11)
+target_link_libraries(kassay_cli PUBLIC kassay_results PRIVATE CLI11::CLI11)
 
 add_executable(kassay)
 target_link_libraries(kassay PRIVATE kassay_cli kassay_catalog kassay_ranks)

@@ -43,6 +43,8 @@ struct Options {
   /// The selection on that back end, or on all.
   Selection on(Backend backend) const;
   Selection on_named_or_all() const;
+  /// On one back end, and unless that is pinned, with the threads that a step would have.
+  Selection at_one_thread_count(Backend backend) const;
 
   /// With the states of the cache that --cache names, or else `otherwise`.
   MeterSettings meter(const std::string& otherwise) const;

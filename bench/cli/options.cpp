@@ -50,6 +50,12 @@ Selection Options::on_named_or_all() const {
   return result;
 }
 
+Selection Options::at_one_thread_count(Backend chosen) const {
+  Selection result = on(chosen);
+  result.pins.emplace("threads", std::vector{std::to_string(threads_on(chosen))});
+  return result;
+}
+
 MeterSettings Options::meter(const std::string& otherwise) const {
   MeterSettings settings{{}, seconds_per_point, rounds, failures};
   const std::string& wanted = cache.empty() ? otherwise : cache;

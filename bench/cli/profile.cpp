@@ -26,10 +26,8 @@ bool is_deck(const std::string& target) {
 
 /// The largest problem that the options leave, in the default variant and with its own defaults.
 Row row_to_profile(const Options& options, Backend backend) {
-  Selection selection = options.on(backend);
+  Selection selection = options.at_one_thread_count(backend);
   if (!options.input.empty()) selection.patterns = {options.input};
-  if (!selection.pins.contains("threads"))
-    selection.pin("threads=" + std::to_string(options.threads_on(backend)));
   SweepPlan plan = plan_sweep(selection);
   if (plan.rows.empty()) throw InputError("nothing in the selection could run");
   const Row last = plan.rows.back();

@@ -89,9 +89,9 @@ int suite(const Options& options) {
   } else {
     const bool quick = !options.full && backend != Backend::cuda;
     const Sweep sweep = run_sweep(plan_sweep(options.on(backend), quick),
-                                  {.seconds_per_point = options.full ? 0.2 : 0.03,
+                                  {.seconds_per_point = options.full ? 0.1 : 0.03,
                                    .failure_folder = out / "failures",
-                                   .spare_rounds = options.full ? 3 : 0},
+                                   .spare_rounds = options.full ? 1 : 0},
                                   seed);
     if (!sweep.measurements.empty()) {
       rows = sweep_json(sweep.measurements, backend, seed);

@@ -8,10 +8,8 @@
 #include "bench/harness/files.hpp"
 #include "bench/harness/progress.hpp"
 #include "bench/harness/sweep.hpp"
-#include "bench/harness/text.hpp"
+#include "bench/results/step_gain.hpp"
 #include "bench/results/tuning_file.hpp"
-#include "bench/results/verdict.hpp"
-#include "bench/simulation/run.hpp"
 #include "bench/simulation/shipped_decks.hpp"
 
 namespace kassay::cli {
@@ -94,9 +92,7 @@ void add_result(Json& point, const Measurement& measured) {
       {{"seconds", time.time.median}, {"noise", time.noise}, {"samples", time.time.count}});
 }
 
-/// Saves the file after every point.
-void search(const std::vector<Row>& rows, const Options& options, TuningFile& file,
-            const std::function<void()>& save) {
+void search(const std::vector<Row>& rows, const Options& options, TuningFile& file) {
   const MeterSettings settings = options.meter("warm");
   const std::uint64_t seed = options.selection.seed;
   Index stale = 0;
@@ -117,48 +113,8 @@ void search(const std::vector<Row>& rows, const Options& options, TuningFile& fi
     const Measurement measured = meter.measure(*row);
     add_result(point, measured);
     file.add(point);
-    save();
+    write_text(options.out, file.unfinished_text());
   }
-}
-
-/// Times a deck with and without the table, in alternation. Null if the table changes nothing
-/// there.
-Json gain_on_step(const simulation::Deck& deck, const Options& options, Backend backend) {
-  using namespace simulation;
-  const RunSettings plain{.backend = backend, .threads = options.threads_on(backend)};
-  RunSettings tuned = plain, watched = plain;
-  tuned.table = read_tuning_table(options.out, backend);
-  bool is_used = false;
-  watched.watch = [&](const CatalogEntry& kernel, const void* /*arguments*/) {
-    is_used |= tuned.table->find({kernel.name, 0}) != nullptr;
-  };
-  Simulation(deck, watched).step();
-  if (!is_used || deck.steps == 0) return {};
-
-  ReferenceRun(deck).verify(tuned);
-  std::vector<double> before, after;
-  for (int round = 0; round < std::max(options.rounds, 2); ++round) {
-    before.push_back(run(deck, plain).timing->seconds_per_step.median);
-    after.push_back(run(deck, tuned).timing->seconds_per_step.median);
-  }
-  const Summary old_time = summarise(before), new_time = summarise(after);
-  const Change change =
-      Change::between(old_time.median, old_time.spread(), new_time.median, new_time.spread());
-  return {{"deck", deck.path.stem().string()},
-          {"default_seconds", old_time.median},
-          {"tuned_seconds", new_time.median},
-          {"gain", old_time.median / new_time.median},
-          {"verdict", change.verdict(0.02)}};
-}
-
-std::string describe_gain(const Json& gain, const simulation::Deck& deck) {
-  const std::string name = deck.path.stem();
-  if (gain.is_null())
-    return "The step of " + name + " runs none of these kernels, so it gains nothing.\n";
-  return fmt::format("The step of {}: {} by default, {} tuned, a gain of {:.2f} ({}).\n", name,
-                     with_prefix(gain["default_seconds"], "s"),
-                     with_prefix(gain["tuned_seconds"], "s"), gain["gain"].get<double>(),
-                     gain["verdict"].get<std::string>());
 }
 
 }  // namespace
@@ -170,12 +126,6 @@ int tune(const Options& options) {
   if (std::filesystem::exists(options.out)) file.read(options.out);
   for (const std::string& other : options.inputs) file.read(other);
 
-  Json extras = Json::object(), table;
-  const auto save = [&] {
-    table = file.json();
-    table.update(extras);
-    write_json(options.out, table);
-  };
   std::optional<simulation::Deck> deck;
   if (!options.deck.empty()) deck = simulation::read_deck(options.deck);
   const bool merges = !options.inputs.empty();
@@ -183,21 +133,23 @@ int tune(const Options& options) {
   if (backend == Backend::reference) throw InputError("the reference back end has nothing to tune");
 
   if (!merges) {
-    extras["context"] = context_json(backend);
-    Selection selection = options.on(backend);
-    if (!selection.pins.contains("threads"))
-      selection.pin("threads=" + std::to_string(options.threads_on(backend)));
-    search(candidates(selection, shard), options, file, save);
+    search(candidates(options.at_one_thread_count(backend), shard), options, file);
     if (!deck && options.shard.empty()) deck = simulation::shipped_deck("lwfa");
   } else if (file.mixes_programs()) {
     fmt::print(stderr, "Warning: these tables are from different builds of the program.\n");
   }
-  save();
+  Json table = file.json();
+  if (!merges) table["context"] = context_json(backend);
+  write_json(options.out, table);
   fmt::print(options.text(), "{}", describe_tuning(table));
   if (deck && !table["best"].empty()) {
-    extras["step"] = gain_on_step(*deck, options, backend);
-    save();
-    fmt::print(options.text(), "{}", describe_gain(extras["step"], *deck));
+    table["step"] = gains_on_step(*deck,
+                                  {.backend = backend,
+                                   .threads = options.threads_on(backend),
+                                   .table = read_tuning_table(options.out, backend)},
+                                  options.rounds);
+    write_json(options.out, table);
+    fmt::print(options.text(), "{}", describe_gains(table["step"]));
   }
 
   Tally counts;

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
 #include "bench/results/comparison.hpp"
 
@@ -20,7 +21,7 @@ std::string csv_cell(const Json& value) {
 }
 
 /// For each kernel and back end, the counts of its checks and the first failure or skip.
-Json verification_matrix(const Json& verify) {
+Json verification_matrix(const Json& verify) try {
   Json matrix = Json::object();
   for (const Json& check : verify.at("checks")) {
     Json& cell =
@@ -31,6 +32,8 @@ Json verification_matrix(const Json& verify) {
     if (outcome != "passed" && cell[outcome] == 1) cell["first_" + outcome] = check;
   }
   return matrix;
+} catch (const Json::exception& error) {
+  throw InputError(std::string("expected the JSON of `kassay verify`: ") + error.what());
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
 #include "bench/harness/text.hpp"
@@ -11,6 +13,10 @@
 
 namespace kassay {
 namespace {
+
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 Json pick(const Json& point, std::initializer_list<const char*> keys) {
   Json picked = Json::object();
@@ -24,7 +30,7 @@ Json problem_of(const Json& point) {
 
 /// It starts with the problem's, so that a problem's points are neighbours.
 std::string key_of(const Json& point) {
-  return problem_of(point).dump() + pick(point, {"variant", "tuning"}).dump();
+  return text_of(problem_of(point)) + text_of(pick(point, {"variant", "tuning"}));
 }
 
 /// Such as "shared_tile/block:48".
@@ -36,7 +42,6 @@ std::string candidate_name(const Json& point) {
 }
 
 bool ties(const Json& fastest, const Json& other) {
-  constexpr double least_gain = 0.02;
   return Change::between(fastest["seconds"], fastest["noise"], other["seconds"], other["noise"])
              .verdict(least_gain) != "slower";
 }
@@ -73,23 +78,35 @@ Json choose(const std::vector<Json>& timed) {
 void TuningFile::read(const std::filesystem::path& path) {
   read_json(path, [&](const Json& table) {
     for (const Json& point : table.at("points")) add(point);
-    describe_tuning(json());  // Whatever a point lacks is reported now, with this file's name.
+    // Whatever a point lacks is reported now, with this file's name.
+    const Json whole = json();
+    describe_tuning(whole);
+    earlier_best_ = whole["best"].dump();
   });
 }
 
-void TuningFile::add(const Json& point) { points_[key_of(point)] = point; }
+void TuningFile::add(const Json& point) { points_[key_of(point)] = {point, text_of(point)}; }
+
+std::string TuningFile::unfinished_text() const {
+  std::string text = fmt::format(R"({{"format_version": {}, "best": {}, "points": [)",
+                                 format_version, earlier_best_);
+  const char* separator = "\n";
+  for (const auto& [key, point] : points_)
+    text.append(std::exchange(separator, ",\n")).append(point.text);
+  return text + "]}\n";
+}
 
 bool TuningFile::has(const Json& point) const {
   const auto known = points_.find(key_of(point));
-  return known != points_.end() && known->second.at("setup") == point.at("setup");
+  return known != points_.end() && known->second.json.at("setup") == point.at("setup");
 }
 
 Index TuningFile::forget_stale(const Json& point) {
-  const std::string problem = problem_of(point).dump();
+  const std::string problem = text_of(problem_of(point));
   Index forgotten = 0;
   for (auto known = points_.lower_bound(problem);
        known != points_.end() && known->first.starts_with(problem);) {
-    const bool is_stale = known->second.value("setup", Json()) != point.at("setup");
+    const bool is_stale = known->second.json.value("setup", Json()) != point.at("setup");
     known = is_stale ? points_.erase(known) : std::next(known);
     forgotten += is_stale;
   }
@@ -98,7 +115,7 @@ Index TuningFile::forget_stale(const Json& point) {
 
 bool TuningFile::mixes_programs() const {
   std::set<Json> programs;
-  for (const auto& [key, point] : points_) programs.insert(point.at("setup").at("program"));
+  for (const auto& [key, point] : points_) programs.insert(point.json.at("setup").at("program"));
   return programs.size() > 1;
 }
 
@@ -106,7 +123,8 @@ Json TuningFile::json() const {
   Json table{
       {"format_version", format_version}, {"best", Json::array()}, {"points", Json::array()}};
   std::map<std::string, std::vector<Json>> timed_by_problem;
-  for (const auto& [key, point] : points_) {
+  for (const auto& [key, saved] : points_) {
+    const Json& point = saved.json;
     table["points"].push_back(point);
     if (point.at("outcome") != "passed") continue;
     if (!(point.at("seconds").get<double>() > 0 && point.at("noise").get<double>() >= 0))

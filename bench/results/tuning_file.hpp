@@ -19,15 +19,22 @@ class TuningFile {
   /// Drops the points of this one's problem that have another `setup`, and gives their number.
   Index forget_stale(const Json& point);
 
-  std::size_t size() const { return points_.size(); }
   /// Whether its points are from several builds of the program.
   bool mixes_programs() const;
 
   /// With `best`, a row for each problem.
   Json json() const;
+  /// With `best` as it was read, which makes this cheap enough to save after every point.
+  std::string unfinished_text() const;
 
  private:
-  std::map<std::string, Json> points_;
+  struct Point {
+    Json json;
+    std::string text;
+  };
+
+  std::map<std::string, Point> points_;
+  std::string earlier_best_ = "[]";
 };
 
 /// The rows of a table's `best` for people, with the points that could not run.

@@ -6,6 +6,9 @@
 
 namespace kassay {
 
+/// The threshold of tuning: a candidate that loses by less is a tie.
+inline constexpr double least_gain = 0.02;
+
 /// A new time against an old one. Both members are logarithms of ratios.
 struct Change {
   double size;

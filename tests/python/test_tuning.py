@@ -83,6 +83,14 @@ def test_bench_takes_the_choice_for_the_nearest_size(table_of, json_of):
     assert [row["variant"] for row in rows] == ["baseline", "streaming"]
 
 
+def test_the_gain_is_timed_on_each_step_that_the_table_changes(table_of, json_of, cases):
+    table_of("fields.push_rho", [("a", 1, "baseline", {"block": 64}, 1.0)])
+    options = ["--deck", cases / "step/periodic_wave.toml", "--backend", "cpu", "--threads", "1"]
+    fused, baseline = json_of("kassay", "tune", "--merge", "table.json", *options)["step"]
+    assert fused["gain"] is None
+    assert baseline["gain"] == baseline["default_seconds"] / baseline["tuned_seconds"]
+
+
 def test_a_table_for_another_device_is_refused(table_of, run, cases):
     table_of("fields.erase", [("a", 1, "baseline", {}, 1.0)], device="Other")
     deck = cases / "step/periodic_wave.toml"
@@ -111,12 +119,12 @@ def test_a_captured_call_is_the_live_one(run, tmp_path, cases, backend):
     run("kassay", "verify", "--case", "particles.push_momentum.step2.h5")
 
 
-def test_tuning_on_a_capture_reports_the_gain_on_its_step(run, json_of, cases):
+def test_a_capture_can_be_tuned(run, json_of, cases):
     deck = cases / "step/periodic_wave.toml"
     run("kassay", "step", deck, "--capture", "fused.advance_particles", "--out", "live.h5")
     table = json_of("kassay", "tune", "--case", "live.h5", "--deck", deck, "--seconds", "0")
     assert table["best"][0]["input"] == "case:live"
-    assert table["step"]["gain"] > 0
+    assert [gain["variant"] for gain in table["step"]] == ["fused", "baseline"]
     run("kassay", "step", deck, "--table", "kassay-tuning.json", "--verify")
     refused = run("kassay", "step", deck, "--capture", "cga.normalise", status=2).stderr
     assert "does not run cga.normalise; it runs " in refused
