@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 files=("$@")
 ((${#files[@]} > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
 matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
-tidy() { xargs -r -P "$(nproc)" -I{} clang-tidy-19 --quiet {} "$@" 2>&1 | { grep -v ' generated' || true; }; }
+tidy() { xargs -r -P "$(nproc)" -L 1 bash -c 'clang-tidy-19 --quiet "$@" '"${*@Q}" clang-tidy 2>&1 | { grep -v ' generated' || true; }; }
 
 matching '\.(cpp|hpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 matching '\.sh$|(^|/)run$' | xargs -r shellcheck --external-sources
@@ -20,8 +20,16 @@ if grep -rn '#include "kernels/' reference || grep -rnE '#include "(reference|ka
 fi
 
 # Only what this configuration builds can be parsed: not the NVTX recorder without the toolkit.
-matching '\.cpp$' | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; } |
-  tidy -p build --extra-arg=-Wno-error
+built() { matching "$1" | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; }; }
+# Most of the time goes in the libraries' headers, so each of these folders is read as one file. The
+# names that its files keep to themselves must therefore differ.
+joined=(bench/catalog bench/harness bench/results bench/cli bench/simulation reference tests/{cli,harness,kernels,simulation})
+{
+  for folder in "${joined[@]}"; do
+    built "^$folder/[^/]*\.cpp$" | sed "2,\$s|^|--extra-arg=-include$PWD/|" | xargs -r -d '\n' printf '"%s" ' | sed 's/ $/\n/'
+  done
+  built '\.cpp$' | { grep -vE "^($(IFS='|' && echo "${joined[*]}"))/" || true; }
+} | tidy -p build --extra-arg=-Wno-error
 # clang cannot parse the toolkit's headers, so CUDA files are read against the emulator's.
 matching '\.cu$' | tidy -- -x cuda --cuda-host-only -nocudainc -nocudalib -std=c++20 \
   -I. -Iinclude -Ikernels/emulator/include -include cuda_runtime.h

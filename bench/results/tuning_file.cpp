@@ -127,7 +127,7 @@ Json TuningFile::json() const {
     const Json& point = saved.json;
     table["points"].push_back(point);
     if (point.at("outcome") != "passed") continue;
-    if (!(point.at("seconds").get<double>() > 0 && point.at("noise").get<double>() >= 0))
+    if (point.at("seconds").get<double>() <= 0 || point.at("noise").get<double>() < 0)
       throw InputError("a point of " + point["kernel"].dump() + " has no valid time");
     timed_by_problem[key.substr(0, key.rfind("{\"variant\""))].push_back(point);
   }
