@@ -23,7 +23,7 @@ fi
 built() { matching "$1" | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; }; }
 # Most of the time goes in the libraries' headers, so each of these folders is read as one file. The
 # names that its files keep to themselves must therefore differ.
-joined=(bench/catalog bench/harness bench/results bench/cli bench/simulation reference tests/{cli,harness,kernels,simulation})
+joined=(bench/catalog bench/harness bench/results bench/cli bench/simulation tests/{cli,harness,kernels,simulation})
 {
   for folder in "${joined[@]}"; do
     built "^$folder/[^/]*\.cpp$" | sed "2,\$s|^|--extra-arg=-include$PWD/|" | xargs -r -d '\n' printf '"%s" ' | sed 's/ $/\n/'

@@ -5,7 +5,7 @@
 namespace kassay::catalog {
 namespace {
 
-Axis batch_axis() { return {"B", {0, 1, 2, 100, 700}, {1 << 10, 1 << 14, 1 << 18}}; }
+Axis multivectors_axis() { return {"B", {0, 1, 2, 100, 700}, {1 << 10, 1 << 14, 1 << 18}}; }
 
 /// A thread that holds whole multivectors needs more registers than a larger block can have.
 Tuning small_blocks() { return blocks(256); }
@@ -39,7 +39,7 @@ const Registration geometric_product = Entry<GeometricProduct>{
     .name = "cga.geometric_product",
     .upstream = "gmt_func",
     .doc = "Multiplies multivectors of the conformal algebra Cl(4,1).",
-    .axes = {batch_axis()},
+    .axes = {multivectors_axis()},
     .require =
         [](const GeometricProduct& a) {
           expect_finite(a.a, "a");
@@ -63,7 +63,7 @@ const Registration unit_rotor = Entry<UnitRotor>{
     .name = "cga.unit_rotor",
     .upstream = "set_as_unit_rotor_device",
     .doc = "Sets each multivector to 1.",
-    .axes = {batch_axis()},
+    .axes = {multivectors_axis()},
     .reference = reference::unit_rotor,
     .variants = baseline<cuda::unit_rotor, cpu::unit_rotor>(),
     .tolerance = identical(),
@@ -78,7 +78,7 @@ const Registration project_grade = Entry<ProjectGrade>{
     .name = "cga.project_grade",
     .upstream = "project_val_cuda",
     .doc = "Keeps the part of one grade, and zeroes the rest.",
-    .axes = {batch_axis(), {"grade", {0, 1, 2, 3, 4, 5}, {2}}},
+    .axes = {multivectors_axis(), {"grade", {0, 1, 2, 3, 4, 5}, {2}}},
     .require =
         [](const ProjectGrade& a) { expect(a.grade >= 0 && a.grade <= 5, "grade", "0 to 5"); },
     .reference = reference::project_grade,
@@ -90,7 +90,7 @@ const Registration normalise = Entry<Normalise>{
     .name = "cga.normalise",
     .upstream = "normalise_mv_device",
     .doc = "Divides each multivector by its magnitude. A null one becomes NaN.",
-    .axes = {batch_axis()},
+    .axes = {multivectors_axis()},
     .generate = [](Normalise& a, Generator& g) { a.a = make_normalisable(g); },
     .require = [](const Normalise& a) { expect_finite(a.a, "a"); },
     .reference = reference::normalise,
@@ -110,7 +110,7 @@ const Registration annihilate_k = Entry<AnnihilateK>{
     .name = "cga.annihilate_k",
     .upstream = "annhilate_k_device",
     .doc = "Multiplies c by the scalar part of k less its grade 4 part, and normalises.",
-    .axes = {batch_axis()},
+    .axes = {multivectors_axis()},
     .generate =
         [](AnnihilateK& a, Generator& g) {
           const View<double, 2> k = g.random(-1, 1, g["B"], 32);
@@ -140,7 +140,7 @@ const Registration rotor_between_lines = Entry<RotorBetweenLines>{
     .name = "cga.rotor_between_lines",
     .upstream = "rotor_between_lines_device",
     .doc = "The screw motion from one line to another. It is NaN if they are anti-parallel.",
-    .axes = {batch_axis(), lines_axis()},
+    .axes = {multivectors_axis(), lines_axis()},
     .generate = give_lines,
     .require = require_lines,
     .reference = reference::rotor_between_lines,
@@ -157,7 +157,7 @@ const Registration rotor_cost = Entry<RotorCost>{
     .name = "cga.rotor_cost",
     .upstream = "rotor_cost_device",
     .doc = "How far a rotor is from the identity, in rotation and translation.",
-    .axes = {batch_axis()},
+    .axes = {multivectors_axis()},
     .require = [](const RotorCost& a) { expect_finite(a.rotor, "rotor"); },
     .reference = reference::rotor_cost,
     .variants = baseline<cuda::rotor_cost, cpu::rotor_cost>(small_blocks()),
@@ -173,7 +173,7 @@ const Registration line_cost = Entry<LineCost>{
     .name = "cga.line_cost",
     .upstream = "cost_line_to_line_device",
     .doc = "The cost of the rotor between two lines.",
-    .axes = {batch_axis(), lines_axis()},
+    .axes = {multivectors_axis(), lines_axis()},
     .generate = give_lines,
     .require = require_lines,
     .reference = reference::line_cost,

@@ -6,9 +6,7 @@
 namespace kassay::catalog {
 namespace {
 
-// Inputs have lengths of order 1 and fields of the sizes that go with an E of order 1, so that a
-// mistake in any term shows.
-constexpr double dt = 1 / si::c, B = 1 / si::c, rho = si::epsilon0, J = si::c * rho;
+using namespace unit_sizes;
 
 const Registration erase = Entry<Erase>{
     .name = "fields.erase",

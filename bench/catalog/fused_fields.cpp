@@ -7,8 +7,7 @@
 namespace kassay::catalog {
 namespace {
 
-// With lengths of order 1, these are the sizes that go with an E of order 1.
-constexpr double dt = 1 / si::c, B = 1 / si::c, rho = si::epsilon0, J = si::c * rho;
+using namespace unit_sizes;
 
 /// 300 rows are more than one task of the cpu Hankel transform.
 const Axis rows{"Nz", {0, 1, 4, 13, 70, 300}, {256, 1024, 4096}};
@@ -32,7 +31,7 @@ Tolerance hankel_tolerance(const FusedHankel& a) {
   return reordered_sum(a.field.extent(1)).with_terms(largest(a.field) * largest(a.matrix));
 }
 
-const Registration hankel = Entry<FusedHankel>{
+const Registration fused_hankel_entry = Entry<FusedHankel>{
     .name = "fused.hankel",
     .doc = "The Hankel transform of a stack of planes, as real matrix products with no copies.",
     .axes = {rows, {"K", {1, 2, 9}, {12}}, columns, {"zeros", {"none", "runs"}, {"none"}}},
@@ -167,7 +166,7 @@ Tolerance damping_tolerance(const FusedDampPml& a) {
   return roundings(12).with_component_terms("fields", {E, E, 0, B, B, 0, E, E, B, B});
 }
 
-const Registration damp_pml = Entry<FusedDampPml>{
+const Registration fused_damp_pml_entry = Entry<FusedDampPml>{
     .name = "fused.damp_pml",
     .doc = "Damps the fields in the radial PML, in the fused layout.",
     .axes = {rows, modes_axis(), columns, {"depth", {1, 0, 3, 100}, {32}}},

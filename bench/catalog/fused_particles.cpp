@@ -147,7 +147,7 @@ Tolerance deposit_tolerance(const FusedDepositCharge& a) {
   return reordered_sum(a.w.size(), weight_roundings(a)).with_terms(charge_terms(a));
 }
 
-const Registration deposit_charge = Entry<FusedDepositCharge>{
+const Registration fused_deposit_charge_entry = Entry<FusedDepositCharge>{
     .name = "fused.deposit_charge",
     .doc = "Adds each particle's charge to the grid, in the fused layout.",
     .axes = plasma_axes,

@@ -95,4 +95,10 @@ double weight_roundings(const Arguments& a) {
 /// Refuses a range of n elements from `start` that is not inside an array.
 void expect_range(Index start, Index n, Index size, std::string_view name, std::string_view array);
 
+/// Inputs have lengths of order 1 and fields of the sizes that go with an E of order 1, so that a
+/// mistake in any term shows.
+namespace unit_sizes {
+inline constexpr double dt = 1 / si::c, B = 1 / si::c, rho = si::epsilon0, J = si::c * rho;
+}  // namespace unit_sizes
+
 }  // namespace kassay::catalog

@@ -104,7 +104,7 @@ const Registration cell_volumes = Entry<CellVolumes>{
     .case_tolerance = within(1e-11),
 };
 
-const Registration filter = Entry<FilterTables>{
+const Registration filter_tables = Entry<FilterTables>{
     .name = "setup.filter",
     .upstream = "BinomialSmoother",
     .doc = "The binomial filters in z and r.",

@@ -13,7 +13,7 @@
 namespace kassay {
 namespace {
 
-constexpr Index most_threads = 1024, largest_tuning = 1 << 20, largest_size = Index{1} << 40;
+constexpr Index most_threads = 1024, largest_tuning = 1 << 20, largest_pinned_size = Index{1} << 40;
 
 /// Reads a value of the same kind as the axis's own.
 Value parse_value(const Axis& axis, const std::string& text, Index least, Index most) {
@@ -97,8 +97,8 @@ std::vector<Value> Selection::values_of(const Axis& axis,
   const Index* least = std::get_if<Index>(&*std::ranges::min_element(axis.checked));
   std::vector<Value> values;
   for (const std::string& text : pinned->second) {
-    values.push_back(
-        parse_value(axis, text, !least || *least < 0 ? -largest_size : *least, largest_size));
+    values.push_back(parse_value(axis, text, !least || *least < 0 ? -largest_pinned_size : *least,
+                                 largest_pinned_size));
   }
   return values;
 }
