@@ -42,5 +42,5 @@ trap 'rm -rf "$work"' EXIT
     print $2, "kassay_" hook
   }' > "$work/hooks"
 
-"$LD" -r "$work/joined.o" "$work/table.o" -o "$work/all.o"
+"$LD" -r --force-group-allocation "$work/joined.o" "$work/table.o" -o "$work/all.o"
 "$OBJCOPY" --redefine-syms="$work/hooks" --keep-global-symbol="$anchor" "$work/all.o" "$output"
