@@ -50,6 +50,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "The kassay project")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It finds a CUDA kernel's overruns and races with no GPU.")
   # What find_package(kassay) needs. The program itself does not.
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ cmake pkgconf libbenchmark-dev
