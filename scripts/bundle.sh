@@ -9,7 +9,7 @@ limit=$((40 << 20))
 rm -rf "$bundle"
 mkdir -p "$bundle"/{bin,lib,share/tests}
 # They are not stripped: the emulator takes its source lines from them.
-cp "$build"/bin/{bench,tests,emulator_tests} "$bundle/bin"
+cp "$build"/bin/{bench,tests,emulator_tests,known_faults} "$bundle/bin"
 cp "$build/bin/kassay_without_mpi" "$bundle/bin/kassay"
 cp -r "$source"/tests/{cases,faults} "$bundle/share/tests"
 find "$build/share" -mindepth 1 -maxdepth 1 ! -name tests -exec cp -r {} "$bundle/share" \;
