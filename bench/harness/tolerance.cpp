@@ -152,7 +152,8 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
       const double wanted = finite_modulus(b);
       if (difference > error) error = difference, worst = i;
       scale = std::max(scale, wanted);
-      if (old && tolerance.counts_old_values) scale = std::max(scale, finite_modulus(old->number(i)));
+      if (old && tolerance.counts_old_values)
+        scale = std::max(scale, finite_modulus(old->number(i)));
       if (tolerance.measure != norm) continue;
       squared_error += static_cast<long double>(difference) * difference;
       squared_scale += static_cast<long double>(wanted) * wanted;
