@@ -45,6 +45,7 @@ const Registration shift_spectral = Entry<ShiftSpectral>{
           }
           a.shift = shift;
         },
+    .require = [](const ShiftSpectral& a) { expect_finite(a.shift, "shift"); },
     .reference = reference::shift_spectral,
     .variants = baseline<cuda::shift_spectral, cpu::shift_spectral>(),
     .tolerance = [](const ShiftSpectral& a) { return roundings(8 + 8 * std::abs(1.0 * a.n_move)); },

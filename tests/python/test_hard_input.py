@@ -1,11 +1,21 @@
 """Inputs that once crashed or hung kassay. scripts/fuzz.py finds such inputs."""
 
+import shutil
+
+import h5py
 import pytest
 
 
 def test_a_file_that_crashes_hdf5_is_called_damaged(run, cases):
     for file in (cases / "../damaged").iterdir():
         assert file.name in run("kassay", "verify", "--case", file, status=2).stderr
+
+
+def test_a_shift_that_has_no_power_is_refused(run, cases, tmp_path):
+    file = shutil.copy(cases / "pic/boundary.shift_spectral.far_nm2.h5", tmp_path)
+    with h5py.File(file, "r+") as case:
+        case["in/shift"][0] = complex("nan")
+    assert "shift is not valid" in run("kassay", "verify", "--case", file, status=2).stderr
 
 
 @pytest.mark.parametrize(
