@@ -22,7 +22,7 @@ struct Options {
   std::optional<int> threads;
   std::optional<double> threshold_percent;
   double seconds_per_point = 0.2;
-  int rounds = 3, launches = 3;
+  int rounds = 5, launches = 3;
   bool verify = false, full = false, markdown = false, print = false;
 
   /// Where text for people goes: standard output, unless a result is to go there.

@@ -1,11 +1,24 @@
 #include "bench/harness/meter.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "bench/harness/case_file.hpp"
 #include "bench/harness/errors.hpp"
 
 namespace kassay {
+namespace {
+
+/// Where its pages lie changes the time of a problem that fits a cache by up to a quarter. Holding
+/// the latest trials' arrays gives each round other pages, so that this shows as noise.
+void hold_pages(const Trial& trial) {
+  constexpr std::size_t most_trials = 32;
+  static std::list<Trial> held;
+  held.push_back(trial);
+  if (held.size() > most_trials) held.pop_front();
+}
+
+}  // namespace
 
 std::string Row::input() const { return file.empty() ? describe(point) : case_label(file); }
 
@@ -23,7 +36,11 @@ Case Row::load(std::uint64_t seed) const {
 }
 
 Estimate Measurement::time(Cache cache) const {
-  return estimate(rounds.at(cache), probe_of(check.backend).pace_limit(row.threads()));
+  Estimate result = estimate(rounds.at(cache), probe_of(check.backend).pace_limit(row.threads()));
+  // Handing work to threads costs about this much more in one run than in another.
+  constexpr double hand_over_seconds = 3e-6;
+  if (row.threads() > 1) result.noise += hand_over_seconds / result.time.median;
+  return result;
 }
 
 void Meter::load(const Row& row) {
@@ -40,6 +57,7 @@ void Meter::load(const Row& row) {
 void Meter::sample(Trial& trial, Measurement& measurement) const {
   Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
   if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
+  if (trial.backend() == Backend::cpu && measurement.bytes < 1 << 22) hold_pages(trial);
   Sampler sampler(trial.device(), probe_of(trial.backend()), work);
   for (const Cache cache : settings_.caches) {
     measurement.rounds[cache].push_back(
