@@ -30,10 +30,10 @@ Change change_between(const Figure& before, const Figure& after) {
   Change change = Change::between(*before.seconds, before.noise.value_or(HUGE_VAL), *after.seconds,
                                   after.noise.value_or(HUGE_VAL));
   // As far as the device itself changed in the same direction, the kernel may not have. On a shared
-  // core, kernels slow down up to three times as much as the pace does.
+  // core, kernels slow down up to six times as much as the pace does.
   if (before.pace_seconds > 0 && after.pace_seconds > 0) {
     const double drift = std::log(after.pace_seconds / before.pace_seconds);
-    if (drift * change.size > 0) change.doubt += 3 * std::abs(drift);
+    if (drift * change.size > 0) change.doubt += 6 * std::abs(drift);
   }
   return change;
 }
