@@ -18,7 +18,7 @@ int main(int argc, char** argv) try {
   for (const Row& row : plan_sweep(everything).rows) {
     register_benchmark(row, [&, row] {
       Measurement measurement = meter.measure(row);
-      any_failed |= measurement.check.outcome == Outcome::failed;
+      any_failed |= measurement.check.has_failed();
       return measurement;
     });
   }

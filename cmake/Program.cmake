@@ -12,7 +12,11 @@ function(kassay_add_program name)
   set(cuda_sources ${ARGN})
   list(FILTER host_sources EXCLUDE REGEX "[.]cu$")
   list(FILTER cuda_sources INCLUDE REGEX "[.]cu$")
-  add_executable(${name} ${host_sources})
+  # By this, a program whose entries are missing is refused, and does not pass on kassay's kernels.
+  set(mark ${CMAKE_CURRENT_BINARY_DIR}/${name}_mark.cpp)
+  file(CONFIGURE OUTPUT ${mark} CONTENT
+    "namespace kassay::cli {\nvoid is_users_program();\nvoid is_users_program() {}\n}\n")
+  add_executable(${name} ${host_sources} ${mark})
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(${name} PRIVATE -Wno-missing-field-initializers)
 

@@ -1,4 +1,5 @@
 // Adds the tests that follow from the catalog and from the files in tests/cases.
+#include <fnmatch.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include "bench/harness/verify.hpp"
 #include "bench/simulation/run.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/skips.hpp"
 
 namespace kassay::testing {
 namespace {
@@ -20,7 +22,8 @@ class OnBackend : public ::testing::Test {
       : backend_(backend), body_(std::move(body)) {}
 
   void TestBody() override {
-    if (const std::string why = why_unavailable(backend_); !why.empty()) GTEST_SKIP() << why;
+    if (const std::string why = why_unavailable(backend_); !why.empty())
+      GTEST_SKIP() << no_gpu << why;
     body_();
   }
 
@@ -37,10 +40,38 @@ void add_test(const std::string& suite, Backend backend, std::string name,
                           [=]() -> OnBackend* { return new OnBackend(backend, body); });
 }
 
+/// The checks that cannot apply to kassay's kernels. In CI any other skipped check fails its test.
+bool cannot_apply(const Check& check) {
+  static constexpr std::array names{
+      // Host code.
+      "setup.*/emulated/*",
+      "setup.*/cuda/*",
+      // Cubic shapes with five modes need too many registers for this block.
+      "particles.gather/*/baseline/*/shape:3/Nm:5/block:512",
+      // Beyond 2^31, cuFFT's plans are refused.
+      "transform.*fft/emulated/baseline/Nz:2148532224/*",
+      "fused.solve_fields/emulated/one_pass/Nz:2148532224/*",
+      // No thread beyond 2^31 makes an access that shows its index.
+      "array.zero/emulated/*/N:2148532224",
+      "exchange.merge_particles/emulated/baseline/N:2148532224/*",
+      "exchange.split_particles/emulated/baseline/N:2148532224/*",
+      "fused.hankel/emulated/real_gemm/Nz:2148532224/*",
+      "stencil.jacobi*/emulated/*/n:2148532224/*",
+      // Its checked sizes are too small to be stretched.
+      "nufft.type1_3d/emulated/*/M:2148532224/*",
+  };
+  return std::ranges::any_of(
+      names, [&](const char* name) { return fnmatch(name, check.name().c_str(), 0) == 0; });
+}
+
 void expect_to_pass(const Selection& selection) {
   const std::vector<Check> checks = verify(selection, "kassay-failures");
-  EXPECT_GT(tally(checks).passed, 0);
+  EXPECT_GT(std::ranges::count_if(checks, &Check::is_right), 0);
   EXPECT_EQ(tally(checks).failed, 0) << describe_problems(checks);
+  for (const Check& check : checks) {
+    if (check.outcome == Outcome::skipped && only_gpu_skips() && !cannot_apply(check))
+      ADD_FAILURE() << check.name() << " was skipped: " << check.message;
+  }
 }
 
 void add_kernel_tests(Backend backend) {

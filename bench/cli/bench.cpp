@@ -15,13 +15,19 @@ int bench(const Options& options) {
   if (!options.table.empty())
     keep_tuned(plan, read_tuning_table(options.table, backend).get(), selection);
   const Sweep sweep = run_sweep(plan, options.meter("both"), selection.seed);
+  if (!sweep.measurements.empty()) {
+    const Json json = sweep_json(sweep.measurements, backend, selection.seed, was_interrupted());
+    // Part of a run must not take the place of a whole one.
+    if (was_interrupted()) {
+      set_aside(options.json);
+      set_aside(options.csv);
+    }
+    write_json(options.json, json);
+    if (!options.csv.empty()) write_text(options.csv, bench_csv(json));
+  }
   fmt::print(options.text(), "{}\n{}{}\n", sweep_table(sweep.measurements),
              describe_problems(sweep.checks), tally(sweep.checks).line());
-  const int status = exit_status(sweep.checks);
-  const Json json = sweep_json(sweep.measurements, backend, selection.seed);
-  write_json(options.json, json);
-  if (!options.csv.empty()) write_text(options.csv, bench_csv(json));
-  return status;
+  return exit_status(tally(sweep.checks), backend);
 }
 
 }  // namespace kassay::cli

@@ -5,11 +5,12 @@
 #include <optional>
 
 #include "bench/harness/meter.hpp"
+#include "bench/harness/selection.hpp"
 #include "bench/simulation/settings.hpp"
 
 namespace kassay::cli {
 
-/// Every command's options. main.cpp says which command takes which.
+/// Every command's options. command_line.cpp says which command takes which.
 struct Options {
   /// All but its back ends.
   Selection selection;
@@ -23,7 +24,7 @@ struct Options {
   std::optional<double> threshold_percent;
   double seconds_per_point = 0.2;
   int rounds = 5, launches = 3;
-  bool verify = false, full = false, markdown = false, print = false;
+  bool verify = false, full = false, markdown = false, print = false, allow_gone = false;
 
   /// Where text for people goes: standard output, unless a result is to go there.
   std::FILE* text() const {
@@ -53,8 +54,20 @@ struct Options {
   simulation::RunSettings run_settings(Backend backend) const;
 };
 
-/// 1 if any check failed. Throws InputError if none ran.
-int exit_status(const std::vector<Check>& checks);
+/// 1 if any check failed. Throws InputError if none ran, unless the reference alone was asked for,
+/// and Interrupted if the run was.
+int exit_status(const Tally& counts, std::optional<Backend> backend);
+
+/// For standard error. A new worker does not say it again.
+void say_once(const std::string& note);
+
+/// The file that `tune` writes unless it is given one. Shards must not share it.
+std::string default_table(const std::string& shard);
+
+/// Names the file in which a kassay under a profiler leaves its exit status.
+inline constexpr auto status_file_variable = "KASSAY_STATUS_FILE";
+
+int run_command_line(int argc, char** argv);
 
 int info(const Options& options);
 int list(const Options& options);

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "bench/cli/commands.hpp"
-#include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
 #include "bench/ranks/ranks.hpp"
 #include "bench/results/tuning_file.hpp"
 #include "bench/simulation/solver.hpp"
@@ -17,8 +17,9 @@ Backend Options::one_backend() const {
   require_available(chosen);
   if (chosen == Backend::cuda) choose_gpu(world.local_rank % gpus().count);
   if (!backend && world.rank == 0) {
-    fmt::print(stderr, "Using the {} back end{}.\n", name_of(chosen),
-               chosen == Backend::cuda ? "" : ", since there is no GPU: " + gpus().why_none);
+    say_once(
+        fmt::format("Using the {} back end{}.", name_of(chosen),
+                    chosen == Backend::cuda ? "" : ", since there is no GPU: " + gpus().why_none));
   }
   return chosen;
 }
@@ -73,10 +74,15 @@ simulation::RunSettings Options::run_settings(Backend chosen) const {
           .graph = graph != "off"};
 }
 
-int exit_status(const std::vector<Check>& checks) {
-  const Tally counts = tally(checks);
-  if (counts.passed + counts.failed == 0) throw InputError("nothing in the selection could run");
+int exit_status(const Tally& counts, std::optional<Backend> backend) {
+  if (was_interrupted()) throw Interrupted();
+  if (counts.passed + counts.failed + (backend == Backend::reference ? counts.repeated : 0) == 0)
+    throw InputError("nothing in the selection could run and be compared");
   return counts.failed > 0 ? 1 : 0;
+}
+
+void say_once(const std::string& note) {
+  if (is_first_time(note)) print_text(stderr, note + "\n");
 }
 
 }  // namespace kassay::cli

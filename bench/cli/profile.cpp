@@ -1,14 +1,16 @@
 // `profile` starts a profiler on this program with `--tool none`, which does the work itself.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "bench/cli/commands.hpp"
 #include "bench/harness/build_info.hpp"
-#include "bench/harness/errors.hpp"
+#include "bench/harness/guard.hpp"
 #include "bench/harness/results.hpp"
 #include "bench/harness/sweep.hpp"
 #include "bench/harness/text.hpp"
@@ -44,25 +46,33 @@ Row row_to_profile(const Options& options, Backend backend) {
 int run_kernel(const Options& options, Backend backend) {
   const Row row = row_to_profile(options, backend);
   const Case problem = row.load(options.selection.seed);
-  // The check is also the warm-up.
-  const Check check =
-      Judge(problem, options.selection.seed).check(*row.variant, row.tuning, [&](Trial& trial) {
-        const nvtx::Range range{nvtx::Name(range_name)};
-        for (int launch = 0; launch < options.launches; ++launch) {
-          trial.restore_inputs();
-          trial.run();
-        }
-        trial.device().synchronize();
-      });
+  Judge judge(problem, options.selection.seed);
+  const Check check = check_in_task(row.unchecked(), [&] {
+    Check first = judge.check(*row.variant, row.tuning);
+    if (!first.is_right()) return first;
+    Trial trial(problem, *row.variant, row.tuning);
+    // With no time limit, since a profiler may replay each launch many times.
+    guard(suspect_of(*row.kernel, *row.variant), 0, [&] {
+      trial.run();  // To warm up.
+      trial.device().synchronize();
+      const nvtx::Range range{nvtx::Name(range_name)};
+      for (int launch = 0; launch < options.launches; ++launch) {
+        trial.restore_inputs();
+        trial.run();
+      }
+      trial.device().synchronize();
+    });
+    return first;
+  });
   fmt::print("{}", describe_problems({check}));
-  if (check.outcome == Outcome::passed)
-    fmt::print("Ran {} {} times.\n", row.name(), options.launches);
-  return exit_status({check});
+  if (check.is_right()) fmt::print("Ran {} {} times.\n", row.name(), options.launches);
+  return exit_status(tally({check}), backend);
 }
 
 int run_deck(const Options& options, Backend backend) {
   simulation::RunSettings settings = options.run_settings(backend);
   settings.graph = false;  // A graph's ranges would show its capture, during which nothing runs.
+  const Activity activity(Blame::code_under_test, "the step");
   simulation::Simulation simulation(simulation::read_deck(options.input), settings);
   const auto advance = [&](Index steps) {
     for (Index step = 0; step < steps; ++step) {
@@ -112,22 +122,21 @@ std::vector<std::string> own_words(const Options& options) {
 std::string command_for(const std::string& tool, const Options& options) {
   const std::string range = range_name;
   std::vector<std::string> words =
-      tool == "ncu" ? std::vector<std::string>{"ncu",
-                                               "--nvtx",
-                                               "--nvtx-include",
-                                               "kassay@" + range + "/",
-                                               "--set",
-                                               "full",
-                                               "--force-overwrite",
-                                               "--export"}
-                    : std::vector<std::string>{"nsys",
-                                               "profile",
-                                               "--trace=cuda,nvtx",
-                                               "--capture-range=nvtx",
-                                               "--nvtx-capture=" + range + "@kassay",
-                                               "--capture-range-end=stop",
-                                               "--force-overwrite=true",
-                                               "--output"};
+      tool == "ncu"
+          ? std::vector<std::string>{"ncu", "--nvtx", "--nvtx-include", "kassay@" + range + "/",
+                                     "--set", "full",
+                                     // It would lock the clocks of a device that others may share.
+                                     "--clock-control", "none",
+                                     // The kernels run in a worker process.
+                                     "--target-processes", "all", "--force-overwrite", "--export"}
+          : std::vector<std::string>{"nsys",
+                                     "profile",
+                                     "--trace=cuda,nvtx",
+                                     "--capture-range=nvtx",
+                                     "--nvtx-capture=" + range + "@kassay",
+                                     "--capture-range-end=stop",
+                                     "--force-overwrite=true",
+                                     "--output"};
   words.push_back(options.out.empty() ? "kassay-profile" : options.out);
   std::ranges::copy(own_words(options), std::back_inserter(words));
   std::ranges::transform(words, words.begin(), shell_quoted);
@@ -136,6 +145,11 @@ std::string command_for(const std::string& tool, const Options& options) {
 
 /// Shows the command's output as it comes, and gives kassay's exit status.
 int run_tool(const std::string& command) {
+  // A profiler's own status does not tell its failures from those of the program.
+  std::string status_file = std::filesystem::temp_directory_path() / "kassay-status-XXXXXX";
+  if (close(mkstemp(status_file.data())) != 0)
+    throw EnvironmentError("cannot write " + status_file);
+  setenv(status_file_variable, status_file.c_str(), 1);
   std::FILE* output = popen((command + " 2>&1").c_str(), "r");
   if (!output) throw EnvironmentError("cannot start " + command);
   std::string said;
@@ -143,19 +157,18 @@ int run_tool(const std::string& command) {
     std::fputs(line.data(), stdout);
     said += line.data();
   }
-  const int status = pclose(output);
-  if (said.find("ERR_NVGPUCTRPERM") != std::string::npos) {
-    throw EnvironmentError(
-        "the driver keeps this GPU's performance counters for administrators (ERR_NVGPUCTRPERM). "
-        "One of "
-        "them can load it with NVreg_RestrictProfilingToAdminUsers=0, or give a container "
-        "CAP_SYS_ADMIN; "
-        "kassay changes no setting. `kassay bench` and `kassay profile --tool nsys` need no "
-        "counters");
-  }
-  if (said.find("FAILED ") != std::string::npos) return 1;
-  if (status != 0) throw EnvironmentError("the profiler failed; its messages are above");
-  return 0;
+  const bool tool_failed = pclose(output) != 0;
+  int status = 0;
+  std::ifstream(status_file) >> status;
+  std::filesystem::remove(status_file);
+  if (status != 0 || !tool_failed) return status;
+  throw EnvironmentError(
+      said.find("ERR_NVGPUCTRPERM") == std::string::npos
+          ? "the profiler failed; its messages are above"
+          : "the driver keeps this GPU's performance counters for administrators "
+            "(ERR_NVGPUCTRPERM). One of them can load it with "
+            "NVreg_RestrictProfilingToAdminUsers=0, or give a container CAP_SYS_ADMIN; kassay "
+            "changes no setting. `kassay bench` and `kassay profile --tool nsys` need no counters");
 }
 
 }  // namespace
@@ -183,11 +196,13 @@ int profile(const Options& options) {
                            : on_gpu && !of_deck  ? "ncu"
                                                  : "nsys";
   const std::string command = command_for(tool, options);
-  const bool is_missing = std::system(("command -v " + tool + " >/dev/null").c_str()) != 0;
-  if (options.print || is_missing) {
-    if (is_missing) fmt::print(stderr, "{} is not on the PATH. Where it is, run:\n", tool);
+  if (options.print) {
     fmt::print("{}\n", command);
     return 0;
+  }
+  if (std::system(("command -v " + tool + " >/dev/null").c_str()) != 0) {
+    throw EnvironmentError(tool +
+                           " is not on the PATH. --print gives the command to run where it is");
   }
   if (*build_info.cuda_compiler == 0)
     throw Unavailable("profilers need NVTX ranges, and kassay was built without the CUDA toolkit");

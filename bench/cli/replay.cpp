@@ -3,11 +3,12 @@
 #include "bench/cli/commands.hpp"
 #include "bench/harness/build_info.hpp"
 #include "bench/harness/case_file.hpp"
-#include "bench/harness/errors.hpp"
+#include "bench/harness/guard.hpp"
 
 namespace kassay::cli {
 
 int replay(const Options& options) {
+  const CaseFile file = open_case_files({options.input}).front();
   const Case problem = read_case(options.input, Expected::ignore);
   const CatalogEntry& kernel = *problem.kernel;
   // A host-only kernel runs on the cpu unless a back end is named.
@@ -22,13 +23,21 @@ int replay(const Options& options) {
                                  selection.variant.empty() ? "default" : selection.variant,
                                  name_of(backend)));
   }
-  const std::vector<Point> tunings = selection.tunings_for(problem, *variant);
+  const std::vector<Point> tunings = selection.tunings_for(file.tuning, *variant);
   if (tunings.size() > 1) throw InputError("replay runs once, so --axis takes one value here");
 
   Trial trial(problem, *variant, tunings.front());
-  trial.run();
+  {
+    const OutputDiverted diverted;
+    guard(suspect_of(kernel, *variant), time_limit(problem.bytes()), [&] { trial.run(); });
+  }
   const Arrays outputs = trial.outputs();
   if (const auto damage = trial.damage()) throw WrongResult(kernel.name + ": " + *damage);
+  for (const auto& [name, output] : outputs) {
+    // Only an unwritten element differs from itself.
+    if (compare(name, output, output, nullptr, exact()))
+      throw WrongResult(kernel.name + ": the kernel leaves elements of " + name + " unwritten");
+  }
   const std::string source =
       fmt::format("kassay {} ({}) on {}", build_info.version, build_info.commit, name_of(backend));
   write_case(options.out, problem, outputs, {source, variant->name, tunings.front()});

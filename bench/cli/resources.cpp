@@ -6,7 +6,7 @@
 
 #include "bench/cli/commands.hpp"
 #include "bench/harness/compiled_kernels.hpp"
-#include "bench/harness/errors.hpp"
+#include "bench/harness/verify.hpp"
 
 namespace kassay::cli {
 
@@ -16,11 +16,11 @@ int resources(const Options& options) {
   }
   const Selection selection = options.on(Backend::emulated);
   const std::vector<Check> checks = kassay::verify(selection, options.failures);
-  const int status = exit_status(checks);
+  const int status = exit_status(tally(checks), Backend::emulated);
   const Json json = resources_json(checks, selection.patterns.empty() && selection.variant.empty());
+  write_json(options.json, json);
   fmt::print(options.text(), "{}\n{}{}\n", describe_resources(json), describe_problems(checks),
              tally(checks).line());
-  write_json(options.json, json);
   return status;
 }
 

@@ -1,11 +1,13 @@
+// The stages come in the order of their worth, and each is saved as it ends.
 #include <fmt/format.h>
 
 #include "bench/cli/commands.hpp"
+#include "bench/cli/suite_folder.hpp"
 #include "bench/harness/compiled_kernels.hpp"
-#include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
+#include "bench/harness/guard.hpp"
 #include "bench/harness/sweep.hpp"
-#include "bench/results/exports.hpp"
+#include "bench/harness/verify.hpp"
 #include "bench/results/resources.hpp"
 #include "bench/simulation/report.hpp"
 #include "bench/simulation/shipped_decks.hpp"
@@ -15,113 +17,119 @@ namespace {
 
 using namespace simulation;
 
-/// Prints as the suite goes, and keeps the text for its summary file.
-class Transcript {
+class Suite {
  public:
-  void add(const std::string& text) {
-    fmt::print("{}", text);
-    std::fflush(stdout);
-    text_ += text;
+  explicit Suite(const Options& options)
+      : options_(options),
+        backend_(options.one_backend()),
+        folder_(options.out.empty() ? "kassay-results" : options.out),
+        results_{.seed = options.selection.seed} {}
+
+  int run() {
+    verify_kernels();
+    if (backend_ == Backend::emulated) {
+      say("\nThe emulated back end is never timed.\n");
+    } else {
+      if (is_of_all_kernels() && !was_interrupted()) until_interrupted([&] { time_steps(); });
+      if (!was_interrupted()) sweep_kernels();
+    }
+    const Tally counts = tally(results_.checks);
+    const std::string problems =
+        "\n== All checks, those of timed points included\n" + describe_problems(results_.checks);
+    results_.summary += problems + counts.line() + "\n";
+    folder_.save(results_, was_interrupted());
+    fmt::print("{}The results are in {}; report.html shows them.\n{}\n", problems,
+               folder_.path().string(), counts.line());
+    return exit_status(counts, options_.backend);
   }
-  const std::string& text() const { return text_; }
 
  private:
-  std::string text_;
-};
+  /// A program with kernels of its own is about those.
+  bool is_of_all_kernels() const { return options_.selection.patterns.empty(); }
 
-/// Verifies each variant of the step on a deck, and times those that pass.
-void time_step(const std::string& name, Backend backend, const Options& options,
-               std::vector<Check>& checks, Json& runs, Transcript& summary) {
-  Deck deck = shipped_deck(name);
-  const Index steps = deck.steps;
-  const ReferenceRun reference(deck);
-  for (const auto& [variant, graph] :
-       {std::pair{&baseline_step, false}, {&fused_step, false}, {&fused_step, true}}) {
-    if (backend == Backend::reference && !variant->runs_on_reference) continue;
-    if (graph && backend != Backend::cuda) continue;
-    const RunSettings settings{.backend = backend,
-                               .variant = variant->name,
-                               .threads = options.threads_on(backend),
-                               .graph = graph};
-    Check& check = checks.emplace_back(
-        Check{"step", backend, variant->name, "deck:" + name + (graph ? "/graph" : "")});
-    // One period after the first step is enough for the slow variant.
-    const bool slow = backend != Backend::cuda && variant == &baseline_step;
-    deck.steps = slow && !options.full ? std::min<Index>(steps, 15) : steps;
-    try {
-      const Difference difference = reference.verify(settings);
-      runs.push_back(run_json(deck, run(deck, settings), difference));
-      summary.add(describe_run(runs.back()));
-    } catch (const WrongResult& error) {
-      check.outcome = Outcome::failed;
-      check.message = error.what();
+  /// Saves all that is known, and then shows what is new.
+  void say(const std::string& text) {
+    results_.summary += text;
+    folder_.save(results_, true);
+    if (is_first_time(results_.summary)) print_text(stdout, text);
+  }
+
+  void verify_kernels() {
+    // Whatever ends the run from here on, the folder says that it is partial.
+    say("== Verification\n");
+    results_.checks = kassay::verify(options_.on_named_or_all(), folder_.failures());
+    if (!compiled_kernels().empty() && !was_interrupted())
+      results_.resources = resources_json(results_.checks, is_of_all_kernels());
+    say(describe_counts(results_.checks));
+  }
+
+  void time_steps() {
+    say("\n== The PIC step\n");
+    time_step("lwfa");
+    if (!options_.full) return;
+    for (const char* name : {"uniform", "lwfa_cubic"}) time_step(name);
+  }
+
+  /// Verifies each variant of the step on a deck, and times those that pass.
+  void time_step(const std::string& name) {
+    const Deck whole = shipped_deck(name);
+    std::optional<ReferenceRun> reference;
+    for (const auto& [variant, graph] :
+         {std::pair{&baseline_step, false}, {&fused_step, false}, {&fused_step, true}}) {
+      if (backend_ == Backend::reference && !variant->runs_on_reference) continue;
+      if (graph && backend_ != Backend::cuda) continue;
+      const RunSettings settings{.backend = backend_,
+                                 .variant = variant->name,
+                                 .threads = options_.threads_on(backend_),
+                                 .graph = graph};
+      // One period after the first step is enough for the slow variant.
+      Deck deck = whole;
+      if (backend_ != Backend::cuda && variant == &baseline_step && !options_.full)
+        deck.steps = std::min<Index>(deck.steps, 15);
+      Check check{"step", backend_, variant->name, "deck:" + name + (graph ? "/graph" : ""),
+                  backend_ == Backend::reference ? Outcome::repeated : Outcome::passed};
+      std::string text;
+      try {
+        const Json timed = run_task(check.name(), [&] {
+          Json json;
+          guard({"the step", backend_, true}, 0, [&] {
+            if (!reference) reference.emplace(whole);
+            const Difference difference = reference->verify(settings);
+            json = run_json(deck, simulation::run(deck, settings), difference);
+          });
+          return json;
+        });
+        results_.step["format_version"] = format_version;
+        results_.step["runs"].push_back(timed);
+        text = describe_run(timed);
+      } catch (const Failure& failure) {
+        check.fail(failure);
+      }
+      results_.checks.push_back(check);
+      say(text);
     }
   }
-}
+
+  void sweep_kernels() {
+    const Sweep sweep = run_sweep(plan_sweep(options_.on(backend_), !options_.full),
+                                  {.seconds_per_point = options_.full ? 0.1 : 0.03,
+                                   .failure_folder = folder_.failures(),
+                                   .spare_rounds = options_.full ? 1 : 0},
+                                  results_.seed);
+    std::ranges::copy(sweep.checks, std::back_inserter(results_.checks));
+    if (sweep.measurements.empty()) return;
+    results_.bench = sweep_json(sweep.measurements, backend_, results_.seed, was_interrupted());
+    say("\n== Throughput\n" + sweep_table(sweep.measurements));
+  }
+
+  const Options& options_;
+  Backend backend_;
+  SuiteFolder folder_;
+  SuiteResults results_;
+};
 
 }  // namespace
 
-int suite(const Options& options) {
-  const Backend backend = options.one_backend();
-  const std::filesystem::path out = options.out.empty() ? "kassay-results" : options.out;
-  make_folder(out);
-  const std::uint64_t seed = options.selection.seed;
-  Transcript summary;
-
-  // What an earlier run left would otherwise pass for this one's.
-  const auto save = [&](const char* name, const Json& json) {
-    if (json.is_null()) {
-      std::filesystem::remove(out / name);
-    } else {
-      write_json(out / name, json);
-    }
-  };
-  std::vector<Check> checks = kassay::verify(options.on_named_or_all(), out / "failures");
-  save("verify.json", checks_json(checks, seed));
-  write_text(out / "verify.xml", junit_xml(checks));
-  const bool is_whole = options.selection.patterns.empty();
-  save("resources.json", compiled_kernels().empty() ? Json() : resources_json(checks, is_whole));
-  summary.add("== Verification\n" + describe_counts(checks));
-
-  Json rows, steps;
-  if (backend == Backend::emulated) {
-    summary.add("\nThe emulated back end is never timed.\n");
-  } else {
-    const bool quick = !options.full && backend != Backend::cuda;
-    const Sweep sweep = run_sweep(plan_sweep(options.on(backend), quick),
-                                  {.seconds_per_point = options.full ? 0.1 : 0.03,
-                                   .failure_folder = out / "failures",
-                                   .spare_rounds = options.full ? 1 : 0},
-                                  seed);
-    if (!sweep.measurements.empty()) {
-      rows = sweep_json(sweep.measurements, backend, seed);
-      summary.add("\n== Throughput\n" + sweep_table(sweep.measurements));
-    }
-    std::ranges::copy(sweep.checks, std::back_inserter(checks));
-  }
-  save("bench.json", rows);
-
-  // A program with kernels of its own is about those.
-  if (backend != Backend::emulated && is_whole) {
-    summary.add("\n== The PIC step\n");
-    Json runs = Json::array();
-    time_step("lwfa", backend, options, checks, runs, summary);
-    if (options.full) {
-      for (const char* name : {"uniform", "lwfa_cubic"})
-        time_step(name, backend, options, checks, runs, summary);
-    }
-    steps = {{"format_version", format_version}, {"runs", runs}};
-  }
-  save("step.json", steps);
-  write_text(out / "report.html", report_page(read_runs({out})));
-
-  summary.add(fmt::format("\n== All checks, those of timed points included\n{}",
-                          describe_problems(checks)));
-  fmt::print("The results are in {}; report.html shows them.\n", out.string());
-  summary.add(tally(checks).line() + "\n");
-  write_text(out / "summary.txt",
-             fmt::format("kassay suite, format_version {}\n\n{}", format_version, summary.text()));
-  return exit_status(checks);
-}
+int suite(const Options& options) { return Suite(options).run(); }
 
 }  // namespace kassay::cli

@@ -27,6 +27,11 @@ class Shard {
     }
   }
 
+  /// Such as ".2-of-8".
+  std::string suffix() const {
+    return count_ == 1 ? "" : fmt::format(".{}-of-{}", index_ == 0 ? count_ : index_, count_);
+  }
+
   /// Job arrays count from 0 or from 1, so 0/N is N/N.
   bool has(Index problem) const { return (problem + 1 - index_) % count_ == 0; }
 
@@ -45,6 +50,7 @@ std::vector<Row> candidates(const Selection& selection, const Shard& shard) {
     const std::string problem = row.kernel->name + "/" + row.input();
     if (!shard.has(problems.emplace(problem, std::ssize(problems)).first->second)) continue;
     Row untuned = row;
+    untuned.asked_tuning.reset();
     std::erase_if(untuned.tuning, [](const Setting& setting) { return setting.name != "threads"; });
     for (const Row& candidate : {untuned, row}) {
       if (names.insert(candidate.name()).second) rows.push_back(candidate);
@@ -78,7 +84,7 @@ Json point_json(const Row& row, const MeterSettings& settings, std::uint64_t see
           {"setup",
            {{"program", fingerprint("/proc/self/exe")},
             {"commit", build_info.commit},
-            {"data", row.file.empty() ? "seed " + std::to_string(seed) : fingerprint(row.file)},
+            {"data", row.file ? fingerprint(row.file->path) : "seed " + std::to_string(seed)},
             {"cache", name_of(settings.caches.back())}}}};
 }
 
@@ -102,9 +108,11 @@ void search(const std::vector<Row>& rows, const Options& options, TuningFile& fi
     stale += file.forget_stale(point);
     if (!file.has(point)) missing.emplace_back(&row, std::move(point));
   }
-  fmt::print(stderr, "{} of {} points are in {} already{}.\n", rows.size() - missing.size(),
-             rows.size(), options.out,
-             stale == 0 ? "" : fmt::format("; {} are from another build or other data", stale));
+  if (is_first_time("points")) {
+    fmt::print(stderr, "{} of {} points are in {} already{}.\n", rows.size() - missing.size(),
+               rows.size(), options.out,
+               stale == 0 ? "" : fmt::format("; {} are from another build or other data", stale));
+  }
 
   Meter meter(settings, seed);
   Progress progress("tune", std::ssize(missing));
@@ -118,6 +126,10 @@ void search(const std::vector<Row>& rows, const Options& options, TuningFile& fi
 }
 
 }  // namespace
+
+std::string default_table(const std::string& shard) {
+  return "kassay-tuning" + Shard(shard).suffix() + ".json";
+}
 
 int tune(const Options& options) {
   if (options.out == "-") throw InputError("--out needs a file, from which a search can resume");
@@ -143,14 +155,16 @@ int tune(const Options& options) {
   write_json(options.out, table);
   fmt::print(options.text(), "{}", describe_tuning(table));
   if (deck && !table["best"].empty()) {
+    const Activity activity(Blame::code_under_test, "the step");
+    const OutputDiverted diverted;
     table["step"] = gains_on_step(*deck,
                                   {.backend = backend,
                                    .threads = options.threads_on(backend),
                                    .table = read_tuning_table(options.out, backend)},
                                   options.rounds);
     write_json(options.out, table);
-    fmt::print(options.text(), "{}", describe_gains(table["step"]));
   }
+  if (table.contains("step")) fmt::print(options.text(), "{}", describe_gains(table["step"]));
 
   Tally counts;
   for (const Json& point : table["points"]) {
@@ -160,9 +174,8 @@ int tune(const Options& options) {
   }
   fmt::print(options.text(), "The table is in {}.\n{}\n", options.out, counts.line());
   write_json(options.json, table);
-  if (counts.skipped > 0 && counts.passed + counts.failed == 0)
-    throw InputError("nothing in the selection could run");
-  return counts.failed > 0 ? 1 : 0;
+  // There may be more shards than problems.
+  return table["points"].empty() && !options.shard.empty() ? 0 : exit_status(counts, backend);
 }
 
 }  // namespace kassay::cli

@@ -12,11 +12,11 @@ namespace kassay::cli {
 
 int verify(const Options& options) {
   const std::vector<Check> checks = kassay::verify(options.on_named_or_all(), options.failures);
+  write_json(options.json, checks_json(checks, options.selection.seed, was_interrupted()));
+  if (!options.junit.empty()) write_text(options.junit, junit_xml(checks, was_interrupted()));
   fmt::print(options.text(), "{}{}{}\n", describe_problems(checks), describe_counts(checks),
              tally(checks).line());
-  write_json(options.json, checks_json(checks, options.selection.seed));
-  if (!options.junit.empty()) write_text(options.junit, junit_xml(checks));
-  return exit_status(checks);
+  return exit_status(tally(checks), options.backend);
 }
 
 }  // namespace kassay::cli

@@ -65,11 +65,6 @@ void name_buffer(Backend backend, const void* address, const std::string& name) 
   if (backend == Backend::emulated && address) emulator::name_buffer(address, name);
 }
 
-std::optional<std::string> take_finding() {
-  if (const auto finding = emulator::take_finding()) return finding->message;
-  return std::nullopt;
-}
-
 void* find_emulated(std::string_view qualified_name) {
   return emulator::find_function(qualified_name);
 }

@@ -42,9 +42,6 @@ int default_threads();
 /// Lets the emulator's findings call a buffer by name.
 void name_buffer(Backend backend, const void* address, const std::string& name);
 
-/// What the emulator found, if that is why a CUDA call failed. Taking it resets the emulator.
-std::optional<std::string> take_finding();
-
 /// The emulated copy of a host function in a .cu file.
 void* find_emulated(std::string_view qualified_name);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "bench/harness/entry.hpp"
-#include "bench/harness/errors.hpp"
+#include "bench/harness/guard.hpp"
 #include "bench/harness/text.hpp"
 
 namespace kassay {
@@ -132,7 +132,8 @@ Case make_case(const CatalogEntry& kernel, const Arrays& inputs) {
       expect(std::isfinite(input.number(i).re), parameter.name, "a finite number");
     }
   }
-  kernel.require(problem.arguments().data());
+  guard_entry("require", time_limit(problem.bytes()),
+              [&] { kernel.require(problem.arguments().data()); });
   // A check also holds the kernel's copy, the results and the reference's.
   if (const double needed = 3 * problem.bytes() + problem.scratch_bytes(); needed > 1 << 26) {
     require_memory(kernel.name + " at this size", needed, free_host_bytes());
@@ -180,7 +181,10 @@ Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t
     scalar.view<Index>()[0] = sizes.at(parameter.name);
     arguments.set(parameter, conform(parameter, scalar, parameter.name));
   }
-  kernel.generate(arguments.data(), generator);
+  // The arrays are not known yet, but are seldom larger than one with every size.
+  double bytes = sizeof(double);
+  for (const auto& [name, size] : sizes) bytes *= static_cast<double>(std::max<Index>(size, 1));
+  guard_entry("generate", time_limit(bytes), [&] { kernel.generate(arguments.data(), generator); });
 
   Arrays inputs;
   for (const Parameter& parameter : signature.parameters) {

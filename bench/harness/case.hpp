@@ -14,9 +14,8 @@ struct Case {
   Arrays expected;
   /// The type and shape of every array that the kernel writes, with no elements.
   Arrays outputs;
-  /// Where it came from, if from a file, and the tuning values that the file records.
+  /// Where it came from, if from a file.
   std::string path;
-  Point tuning;
 
   /// A struct whose views are of the inputs. Those of plain outputs have shapes but no data.
   ArgumentStruct arguments() const;

@@ -1,9 +1,12 @@
 #include "bench/harness/case_file.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <set>
 #include <sstream>
 
 #include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
 #include "bench/harness/hdf5.hpp"
 
 namespace kassay {
@@ -35,6 +38,45 @@ Point parse_tuning(const std::string& text) {
   return tuning;
 }
 
+/// One that only its name marks as HDF5 is damaged, which reading it will say.
+bool is_case_file(const fs::directory_entry& entry) {
+  const fs::path& path = entry.path();
+  if (entry.is_directory() || path.filename().string().starts_with('.')) return false;
+  const std::string extension = boost::to_lower_copy(path.extension().string());
+  return extension == ".h5" || extension == ".hdf5" ||
+         (extension != temporary_extension && entry.is_regular_file() && hdf5::is_hdf5(path));
+}
+
+/// The last parts of a path: the stem, then the name, and then each folder before it.
+std::string tail_of(const fs::path& file, int parts) {
+  if (parts == 0) return file.stem();
+  fs::path tail = file.filename(), rest = file.parent_path();
+  for (; --parts > 0 && rest.has_filename(); rest = rest.parent_path())
+    tail = rest.filename() / tail;
+  return tail;
+}
+
+void label_distinctly(std::vector<CaseFile>& files) {
+  std::vector<CaseFile*> unlabelled;
+  for (CaseFile& file : files) unlabelled.push_back(&file);
+  for (int parts = 0; !unlabelled.empty(); ++parts) {
+    std::map<std::pair<const CatalogEntry*, std::string>, int> uses;
+    for (CaseFile* file : unlabelled) {
+      file->label = "case:" + tail_of(fs::absolute(file->path), parts);
+      ++uses[{file->kernel, file->label}];
+    }
+    std::erase_if(unlabelled,
+                  [&](const CaseFile* file) { return uses.at({file->kernel, file->label}) == 1; });
+  }
+}
+
+void require_only_known_groups(const hdf5::Reader& reader) {
+  for (const std::string& name : reader.list("/")) {
+    if (name != "in" && name != "out")
+      throw InputError("/" + name + " is not part of a case; expected only /in and /out");
+  }
+}
+
 }  // namespace
 
 std::vector<fs::path> find_case_files(const std::vector<std::string>& paths) {
@@ -46,38 +88,43 @@ std::vector<fs::path> find_case_files(const std::vector<std::string>& paths) {
     }
     const auto earlier = std::ssize(files);
     for (const fs::directory_entry& found : fs::recursive_directory_iterator(path)) {
-      const fs::path& entry = found.path();
-      const bool hidden = entry.filename().string().starts_with('.');
-      if (entry.extension() == ".h5" && !hidden) files.push_back(entry);
+      if (is_case_file(found)) files.push_back(found.path());
     }
     if (std::ssize(files) == earlier)
-      throw InputError(path + ": expected .h5 case files in this folder");
+      throw InputError(path + ": expected HDF5 case files in this folder");
     std::sort(files.begin() + earlier, files.end());
   }
+  std::set<fs::path> seen;
+  std::erase_if(files, [&](const fs::path& file) {
+    return !seen.insert(fs::weakly_canonical(fs::absolute(file))).second;
+  });
   return files;
 }
 
-const CatalogEntry& kernel_of_case(const fs::path& file) {
-  const CatalogEntry* kernel = nullptr;
-  hdf5::read(file, [&](const hdf5::Reader& reader) { kernel = &kernel_in(reader); });
-  return *kernel;
+std::vector<CaseFile> open_case_files(const std::vector<fs::path>& paths) {
+  std::vector<CaseFile> files;
+  for (const fs::path& path : paths) {
+    hdf5::read(path, [&](const hdf5::Reader& reader) {
+      files.push_back({.path = path, .kernel = &kernel_in(reader)});
+      if (reader.has_attribute("/", "tuning"))
+        files.back().tuning = parse_tuning(reader.text("/", "tuning"));
+    });
+  }
+  label_distinctly(files);
+  return files;
 }
-
-std::string case_label(const fs::path& file) { return "case:" + file.stem().string(); }
 
 Case read_case(const fs::path& file, Expected expected) {
   Case problem{};
   hdf5::read(file, [&](const hdf5::Reader& reader) {
     const CatalogEntry& kernel = kernel_in(reader);
+    require_only_known_groups(reader);
     problem = make_case(kernel, read_group(reader, "/in"));
     if (expected == Expected::read && !reader.list("/out").empty()) {
       set_expected(problem, read_group(reader, "/out"));
     }
-    if (reader.has_attribute("/", "tuning"))
-      problem.tuning = parse_tuning(reader.text("/", "tuning"));
   });
   problem.path = file;
-  problem.label = case_label(file);
   return problem;
 }
 

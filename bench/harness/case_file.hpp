@@ -7,12 +7,21 @@
 
 namespace kassay {
 
-/// The files themselves, and the .h5 files in and below the folders, in order of name.
+/// What a file's attributes say.
+struct CaseFile {
+  std::filesystem::path path;
+  /// "case:" and its name, with as much of its path as tells it from the others.
+  std::string label;
+  const CatalogEntry* kernel = nullptr;
+  /// The values with which it was saved, as text.
+  Point tuning;
+};
+
+/// The files themselves, and the HDF5 files in and below the folders in order of name, each once.
 std::vector<std::filesystem::path> find_case_files(const std::vector<std::string>& paths);
 
-const CatalogEntry& kernel_of_case(const std::filesystem::path& file);
-
-std::string case_label(const std::filesystem::path& file);
+/// The paths must be of different files.
+std::vector<CaseFile> open_case_files(const std::vector<std::filesystem::path>& paths);
 
 enum class Expected { read, ignore };
 

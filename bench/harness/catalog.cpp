@@ -124,7 +124,7 @@ std::vector<const CatalogEntry*> select_kernels(const std::vector<std::string>& 
   std::vector<std::string> unmatched = patterns;
   for (const auto& named : catalog().by_name) {
     const auto matches = [&](const std::string& pattern) {
-      return fnmatch(pattern.c_str(), named.first.c_str(), 0) == 0;
+      return pattern == named.first || fnmatch(pattern.c_str(), named.first.c_str(), 0) == 0;
     };
     if (patterns.empty() || std::ranges::any_of(patterns, matches))
       selected.push_back(&named.second);

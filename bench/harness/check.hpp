@@ -1,25 +1,31 @@
 // One run of one variant on one case, and its verdict.
 #pragma once
 
+#include <map>
 #include <set>
 
-#include "bench/harness/output_sample.hpp"
-#include "bench/harness/trial.hpp"
+#include "bench/harness/axis.hpp"
+#include "bench/harness/backend.hpp"
+#include "bench/harness/worker.hpp"
 
 namespace kassay {
 
-enum class Outcome { passed, failed, skipped };
+/// A reference that has nothing else to be compared with is only `repeated`.
+enum class Outcome { passed, failed, skipped, repeated };
 
 std::string name_of(Outcome outcome);
 
 /// A __global__ function that the emulator ran.
 struct Launched {
-  std::string_view signature;
+  std::string signature;
   int block;
   std::size_t dynamic_shared_bytes;
 
   auto operator<=>(const Launched&) const = default;
 };
+
+/// What an output was compared with, from the least telling to the most.
+enum class Content { empty, nothing_finite, numbers };
 
 struct Check {
   std::string kernel;
@@ -32,37 +38,30 @@ struct Check {
   std::string message;
   /// The command that repeats a failure.
   std::string repeat;
+  /// Of a failure.
+  Symptom symptom;
+  std::map<std::string, Content> contents;
   std::set<Launched> launches;
+  /// The most blocks along y or z of any grid that the emulator ran.
+  Index tallest_grid = 0;
+  double processor_seconds = 0;
 
   /// kernel/backend/variant/axis:value...
   std::string name() const;
+  bool is_right() const { return outcome == Outcome::passed || outcome == Outcome::repeated; }
+  bool has_failed() const { return outcome == Outcome::failed; }
+
+  Check& fail(const Failure& failure);
+  Check& skip(const std::string& reason);
 };
 
 std::string check_label(const std::string& input, const Point& tuning);
 
-/// Holds a case's results to its expected values, or else to those of the reference.
-class Judge {
- public:
-  /// The seed chooses the sample, for a case that is too large to check in full.
-  explicit Judge(const Case& problem, std::uint64_t seed = 1);
-
-  /// Says what is wrong with a trial that has run.
-  std::optional<std::string> fault_in(const Trial& trial);
-
-  /// Runs the variant in a new trial. If that passes, `then` gets the trial, and may fail the
-  /// check by throwing WrongResult.
-  Check check(const Variant& variant, const Point& tuning,
-              const std::function<void(Trial&)>& then = {});
-
- private:
-  const Case& problem_;
-  Arrays expected_;
-  Tolerance tolerance_;
-  std::optional<OutputSample> sample_;
-};
+/// Runs `work` as a task. If that ends in a Failure, the result is `unchecked` with that failure.
+Check check_in_task(Check unchecked, const std::function<Check()>& work);
 
 struct Tally {
-  Index passed = 0, failed = 0, skipped = 0;
+  Index passed = 0, failed = 0, skipped = 0, repeated = 0;
 
   void add(Outcome outcome);
   /// "N passed, N failed, N skipped"

@@ -1,22 +1,14 @@
 #include "bench/harness/extremes.hpp"
 
-#include <fmt/format.h>
-#include <sys/mman.h>
-
 #include <algorithm>
 
-#include "bench/harness/errors.hpp"
-#include "bench/harness/text.hpp"
-#include "bench/harness/verify.hpp"
-#include "kernels/emulator/emulator.hpp"
+#include "bench/harness/index_width.hpp"
 
 namespace kassay {
 namespace {
 
-/// The largest value of an axis that is a size, and not a count of a few or a kind of input.
-std::optional<Index> largest_size(const Axis& axis, const std::vector<Value>& values,
-                                  const Selection& selection) {
-  if (values.empty() || selection.pins.contains(axis.name)) return std::nullopt;
+/// The largest of these values, if they are sizes, and not a count of a few or a kind of input.
+std::optional<Index> largest_size(const std::vector<Value>& values) {
   const Index* const largest = std::get_if<Index>(&*std::ranges::max_element(values));
   return largest != nullptr && *largest >= 32 ? std::optional(*largest) : std::nullopt;
 }
@@ -31,155 +23,114 @@ Value thinnest(const Axis& axis) {
   return least;
 }
 
-/// One axis has this size, and the others are as thin as they can be.
-Point thin_point(const CatalogEntry& kernel, const Axis& sized, Index size,
-                 const Selection& selection) {
-  Point point;
-  for (Axis axis : kernel.axes) {
-    axis.checked = selection.values_of(axis, axis.checked);
-    point.push_back({axis.name, axis.name == sized.name ? Value(size) : thinnest(axis)});
-  }
-  return point;
-}
-
-std::string command_for(const CatalogEntry& kernel, const Variant& variant,
-                        const Selection& selection) {
-  return fmt::format("{} verify {} --backend emulated --variant {} --seed {}",
-                     shell_quoted(program_name), kernel.name, variant.name, selection.seed);
-}
-
-using Place = std::function<const void*(const Array& real, std::size_t stretched_bytes)>;
-
-/// A case's arguments, with every extent and integer that holds `size` holding `huge` in its place.
-ArgumentStruct stretch(const Case& problem, Index size, Index huge, const Place& place) {
-  const auto stretched = [&](Index value) {
-    return value >= size && value < 64 * size ? value + value / size * (huge - size) : value;
-  };
-  ArgumentStruct arguments = problem.arguments();
-  for (const Parameter& parameter : problem.kernel->signature.parameters) {
-    const Array& real =
-        (parameter.role == Role::out ? problem.outputs : problem.inputs).at(parameter.name);
-    if (parameter.is_view) {
-      Shape shape = real.shape();
-      if (std::ranges::count_if(shape, [&](Index extent) { return stretched(extent) != extent; }) >
-          1) {
-        throw InputError("no memory holds such a square");
-      }
-      std::ranges::transform(shape, shape.begin(), stretched);
-      const Array array(real.type(), shape, nullptr);
-      arguments.set(parameter, array, place(real, array.bytes()));
-    } else if (parameter.type == ElementType::int64) {
-      const Array values = real.clone();
-      for (Index& value : values.view<Index>()) value = stretched(value);
-      arguments.set(parameter, values);
-    }
-  }
-  return arguments;
-}
-
-/// Throws InputError if the entry's `require` refuses the size. Untouched pages take no memory.
-void require_stretched(const Case& problem, Index size, Index huge) {
-  std::vector<std::shared_ptr<void>> mappings;
-  const auto zeros = [&](const Array& real, std::size_t bytes) -> const void* {
-    if (bytes == real.bytes()) return real.data();
-    void* const data =
-        mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (data == MAP_FAILED) throw InputError("no memory holds this size");
-    mappings.emplace_back(data, [bytes](void* start) { munmap(start, bytes); });
-    return data;
-  };
-  problem.kernel->require(stretch(problem, size, huge, zeros).data());
+/// A launcher refuses by throwing, by an assertion, or by an exit with a status of failure.
+Check& skip_if_refused(Check& check) {
+  const Symptom& symptom = check.symptom;
+  const bool is_refusal = symptom.finding
+                              ? symptom.finding == emulator::Kind::failed_assertion
+                              : symptom.cause == Cause::exception || symptom.cause == Cause::stop ||
+                                    symptom.cause == Cause::over_limit;
+  return check.has_failed() && is_refusal ? check.skip("refused: " + check.message) : check;
 }
 
 }  // namespace
 
-std::vector<Point> long_thin_points(const CatalogEntry& kernel, const Variant& variant,
-                                    const Point& tuning, const Selection& selection) {
-  constexpr Index trial_size = 256, long_size = 1 << 17, most_blocks = 65535;
-  std::vector<Point> points;
-  for (const Axis& axis : kernel.axes) {
-    if (!largest_size(axis, axis.timed, selection) && !largest_size(axis, axis.checked, selection))
-      continue;
-    const auto case_at = [&](Index size) {
-      return generate_case(kernel, thin_point(kernel, axis, size, selection), selection.seed);
-    };
-    try {
-      const Case trial = case_at(trial_size);
-      if (case_at(2 * trial_size).bytes() > 2.5 * trial.bytes())
-        continue;  // The long one would not fit.
-      emulator::take_tallest_grid();
-      Judge(trial).check(variant, tuning);
-      if (emulator::take_tallest_grid() * (long_size / trial_size) <= most_blocks) continue;
-      case_at(long_size);
-      points.push_back(thin_point(kernel, axis, long_size, selection));
-    } catch (const InputError&) {
-      continue;  // To refuse the size is right.
-    }
+Row Extremes::thin_row(const Axis* sized, const Value& size, const Point& tuning) const {
+  Row row{.kernel = &kernel_, .variant = &variant_, .tuning = tuning};
+  for (Axis axis : kernel_.axes) {
+    axis.checked = selection_.values_of(axis, axis.checked);
+    row.point.push_back({axis.name, sized && axis.name == sized->name ? size : thinnest(axis)});
   }
-  return points;
+  return row;
 }
 
-std::vector<Check> check_unaligned(const CatalogEntry& kernel, const Variant& variant,
-                                   const Selection& selection) try {
-  if (kernel.axes.empty() || !selection.pins.empty()) return {};
-  const Axis& axis = kernel.axes.front();
-  if (!largest_size(axis, axis.checked, selection)) return {};
-  std::vector<Check> checks;
-  for (const Value& size : axis.checked) {
-    const Case problem = generate_case(
-        kernel, thin_point(kernel, axis, std::get<Index>(size), selection), selection.seed);
-    Check check = Judge(problem, selection.seed).check(variant, {{"unaligned", 1}});
-    if (check.outcome == Outcome::skipped ||
-        check.message.starts_with(to_string(emulator::Kind::misaligned_access)) ||
-        check.message.starts_with(to_string(emulator::Kind::failed_assertion))) {
-      return {};
+std::optional<Tried> Extremes::larger_sizes() const {
+  // Each size is twice the last, so the time that this takes in all is a small multiple of it.
+  constexpr double most_seconds = 0.05;
+  if (kernel_.axes.empty() || is_pinned(kernel_.axes.front())) return std::nullopt;
+  const Axis& axis = kernel_.axes.front();
+  const Index* const checked = std::get_if<Index>(&*std::ranges::max_element(axis.checked));
+  const std::optional<Index> timed = largest_size(axis.timed);
+  if (!checked || !timed || *timed <= *checked) return std::nullopt;
+
+  const Point tuning = selection_.tunings_for({{"threads", 1}}, variant_).front();
+  std::optional<Tried> largest;
+  for (Index size = std::max<Index>(*checked, 1); size < *timed;) {
+    size = std::min(2 * size, *timed);
+    const Row row = thin_row(&axis, size, tuning);
+    const Check check = checker_.probe(row, Calls::one);
+    if (check.has_failed()) return Tried{row, check};
+    if (check.is_right() || !largest) largest = {row, check};
+    if (check.processor_seconds > most_seconds) break;
+  }
+  // How far it got depends on the machine, and a check's name must not.
+  if (largest) largest->check.label = check_label(axis.name + ":larger", tuning);
+  return largest;
+}
+
+std::vector<Tried> Extremes::long_axes(const Point& tuning) const {
+  constexpr Index trial_size = 256, long_size = 1 << 17, most_blocks = 65535;
+  std::vector<Tried> tried;
+  for (const Axis& axis : kernel_.axes) {
+    if (is_pinned(axis) || (!largest_size(axis.timed) && !largest_size(axis.checked))) continue;
+    const Row trial_row = thin_row(&axis, trial_size, tuning),
+              row = thin_row(&axis, long_size, tuning);
+    Check trial = checker_.probe(trial_row, Calls::one);
+    if (!skip_if_refused(trial).is_right()) {
+      tried.push_back({trial_row, trial});
+      continue;
     }
-    checks.push_back(check);
-    if (check.outcome != Outcome::failed) continue;
-    checks.back().repeat = command_for(kernel, variant, selection);
-    break;
+    if (trial.tallest_grid * (long_size / trial_size) <= most_blocks) continue;
+    const Check fits = check_in_task(row.unchecked(), [&] {
+      const auto bytes_at = [&](Index size) {
+        return thin_row(&axis, size, tuning).load(checker_.seed()).bytes();
+      };
+      try {
+        if (bytes_at(2 * trial_size) <= 2.5 * bytes_at(trial_size)) return row.unchecked();
+        return row.unchecked().skip("the arrays grow faster than this axis, and would not fit");
+      } catch (const InputError& refusal) {
+        return row.unchecked().skip(std::string("the entry refuses this input: ") + refusal.what());
+      }
+    });
+    Check check = fits.is_right() ? checker_.probe(row, Calls::one) : fits;
+    tried.push_back({row, skip_if_refused(check)});
+  }
+  return tried;
+}
+
+std::vector<Check> Extremes::unaligned_arrays() const {
+  if (!selection_.pins.empty()) return {};
+  const Axis* const axis = kernel_.axes.empty() ? nullptr : kernel_.axes.data();
+  std::vector<Check> checks;
+  for (const Value& size : axis ? axis->checked : std::vector<Value>(1)) {
+    Check& check =
+        checks.emplace_back(checker_.probe(thin_row(axis, size, {{"unaligned", 1}}), Calls::one));
+    if (!check.has_failed()) continue;
+    if (check.symptom.finding == emulator::Kind::misaligned_access) {
+      check.skip("the variant relies on the alignment that cudaMalloc gives");
+    } else if (skip_if_refused(check).has_failed()) {
+      return checks;
+    }
+    return {check};
   }
   return checks;
-} catch (const std::runtime_error&) {
-  return {};  // The launcher refuses such arrays.
 }
 
-std::optional<Check> check_index_width(const CatalogEntry& kernel, const Variant& variant,
-                                       const Selection& selection) try {
-  constexpr Index huge = (Index{1} << 31) + (1 << 20);
-  if (kernel.axes.empty()) return std::nullopt;
-  const Axis& axis = kernel.axes.front();
-  const std::optional<Index> size = largest_size(axis, axis.checked, selection);
-  if (!size) return std::nullopt;
-  const Case problem =
-      generate_case(kernel, thin_point(kernel, axis, *size, selection), selection.seed);
-
-  Device& device = device_of(Backend::emulated);
-  std::vector<Device::Memory> buffers;
-  const ArgumentStruct arguments =
-      stretch(problem, *size, huge, [&](const Array& real, std::size_t) {
-        std::byte* const data = buffers.emplace_back(device.allocate(real.bytes() + 1)).get();
-        if (real.data() != nullptr) device.upload(data, real.data(), real.bytes());
-        return data;
-      });
-  const std::optional<std::string> overflow = emulator::find_index_overflow([&] {
-    Context context;
-    variant.function(arguments.data(), context);
+std::optional<Check> Extremes::index_width() const {
+  if (kernel_.axes.empty() || is_pinned(kernel_.axes.front())) return std::nullopt;
+  const Axis& axis = kernel_.axes.front();
+  if (!std::holds_alternative<Index>(axis.checked.front())) return std::nullopt;
+  Check unchecked = thin_row(&axis, size_beyond_32_bits, {}).unchecked();
+  const std::optional<Index> size = largest_size(axis.checked);
+  if (!size) return unchecked.skip("the first axis has no size of 32 or more to be stretched");
+  return check_in_task(unchecked, [&] {
+    try {
+      const Case problem = thin_row(&axis, *size, {}).load(checker_.seed());
+      return check_index_width(unchecked, problem, variant_, *size);
+    } catch (const InputError& refusal) {
+      return unchecked.skip(std::string("the entry refuses this input: ") + refusal.what());
+    }
   });
-  if (!overflow) return std::nullopt;
-  require_stretched(problem, *size, huge);
-  return Check{
-      .kernel = kernel.name,
-      .backend = variant.backend,
-      .variant = variant.name,
-      .label = describe(thin_point(kernel, axis, huge, selection)),
-      .outcome = Outcome::failed,
-      .message =
-          *overflow +
-          "\nUse a 64-bit index, or refuse such a size in the launcher or the entry's `require`.",
-      .repeat = command_for(kernel, variant, selection)};
-} catch (const InputError&) {
-  return std::nullopt;
 }
 
 }  // namespace kassay

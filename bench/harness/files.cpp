@@ -27,7 +27,7 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     // A device or a pipe must not be replaced.
     if (fs::is_other(path)) return write(path);
     const fs::path target = fs::weakly_canonical(path);
-    temporary = fmt::format("{}.{}.partial", target.string(), getpid());
+    temporary = fmt::format("{}.{}{}", target.string(), getpid(), temporary_extension);
     write(temporary);
     fs::rename(temporary, target);
   } catch (const std::runtime_error& error) {
@@ -61,14 +61,28 @@ std::size_t hash_file(const fs::path& path) {
   return hash;
 }
 
+void print_text(std::FILE* stream, const std::string& text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
 void write_text(const fs::path& path, const std::string& text) {
-  if (path == "-") return fmt::print("{}", text);
+  if (path == "-") return print_text(stdout, text);
   replace_file(path, [&](const fs::path& temporary) {
     std::ofstream file(temporary);
     file << text;
     file.close();
     if (!file) throw EnvironmentError(std::strerror(errno));
   });
+}
+
+void set_aside(const fs::path& path) {
+  if (path == "-" || !fs::is_regular_file(path)) return;
+  const fs::path file = fs::canonical(path);
+  fs::path aside = file.string() + ".earlier";
+  for (int count = 2; fs::exists(aside); ++count)
+    aside = fmt::format("{}.earlier{}", file.string(), count);
+  fs::rename(file, aside);
 }
 
 void make_folder(const fs::path& path) {

@@ -1,6 +1,7 @@
 // Writing files so that a failure never damages an earlier result.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -9,6 +10,8 @@ namespace kassay {
 
 /// The version of every format that kassay writes, and the newest that it reads.
 inline constexpr int format_version = 1;
+
+inline constexpr std::string_view temporary_extension = ".partial";
 
 /// Has `write` fill a temporary file, which then takes the place of `path`. Throws
 /// EnvironmentError, naming the path, if that fails.
@@ -21,8 +24,14 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes 
 /// Tells apart files of any size that differ by accident.
 std::size_t hash_file(const std::filesystem::path& path);
 
+/// Never throws, so that a closed pipe costs no file. The stream remembers an error.
+void print_text(std::FILE* stream, const std::string& text);
+
 /// "-" is standard output.
 void write_text(const std::filesystem::path& path, const std::string& text);
+
+/// Renames the file, if there is one, to PATH.earlier or the first free name like it.
+void set_aside(const std::filesystem::path& path);
 
 /// Makes a folder, with its parents, unless it is there already.
 void make_folder(const std::filesystem::path& path);

@@ -24,7 +24,8 @@ class Handle {
 
 /// Whatever its byte order, width or compression, data is read as float64, complex128, int64 or
 /// uint64. Anything wrong throws InputError, which names the object but leaves the file to `read`.
-/// Damage that crashes the library ends the program with status 2.
+/// HDF5 trusts the sizes and offsets in a file, so damage can crash it. The supervisor then blames
+/// the file.
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path);
@@ -47,6 +48,9 @@ class Reader {
   std::string name_;
   Handle file_;
 };
+
+/// Whether the file has HDF5's signature.
+bool is_hdf5(const std::filesystem::path& path);
 
 /// Opens a file for `body`, and puts its name in front of any InputError.
 void read(const std::filesystem::path& path, const std::function<void(const Reader&)>& body);

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "bench/harness/crash_guard.hpp"
 #include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
 #include "bench/harness/hdf5_types.hpp"
+#include "bench/harness/worker.hpp"
 
 namespace kassay::hdf5 {
 namespace {
@@ -19,7 +19,7 @@ Status checked(Status status, const std::string& what) {
 Handle open_file(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path)) throw InputError("there is no such file");
   start_library();
-  const CrashGuard guard(path);
+  const Activity reading(Blame::input_file, path);
   Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   if (file < 0) throw InputError("expected a whole HDF5 file: " + last_error());
   return file;
@@ -69,17 +69,17 @@ Handle::~Handle() {
 Reader::Reader(const std::filesystem::path& path) : name_(path), file_(open_file(path)) {}
 
 bool Reader::has(const std::string& path) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   return H5Lexists(file_, path.c_str(), H5P_DEFAULT) > 0;
 }
 
 bool Reader::is_group(const std::string& path) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   return Handle(H5Gopen2(file_, path.c_str(), H5P_DEFAULT)) >= 0;
 }
 
 std::vector<std::string> Reader::list(const std::string& group) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   std::vector<std::string> names;
   if (!has(group)) return names;
   const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
@@ -93,7 +93,7 @@ std::vector<std::string> Reader::list(const std::string& group) const {
 }
 
 Array Reader::dataset(const std::string& path) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   if (!has(path)) throw InputError(path + " is missing");
   const Handle dataset(checked(H5Dopen2(file_, path.c_str(), H5P_DEFAULT), path));
   const ElementType type = element_type(Handle(H5Dget_type(dataset)), path);
@@ -109,12 +109,12 @@ Array Reader::dataset(const std::string& path) const {
 }
 
 bool Reader::has_attribute(const std::string& path, const std::string& name) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   return H5Aexists_by_name(file_, path.c_str(), name.c_str(), H5P_DEFAULT) > 0;
 }
 
 std::vector<double> Reader::numbers(const std::string& path, const std::string& attribute) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   const std::string what = attribute_name(path, attribute);
   const Handle opened = open_attribute(file_, path, attribute);
   const Array values = Array::of<double>(shape_of(Handle(H5Aget_space(opened)), what));
@@ -130,7 +130,7 @@ double Reader::number(const std::string& path, const std::string& attribute) con
 }
 
 std::string Reader::text(const std::string& path, const std::string& attribute) const {
-  const CrashGuard guard(name_);
+  const Activity reading(Blame::input_file, name_);
   const std::string what = attribute_name(path, attribute);
   const Handle opened = open_attribute(file_, path, attribute);
   const Handle type(H5Aget_type(opened));
@@ -156,6 +156,11 @@ void Reader::require_version() const {
   throw InputError(
       fmt::format("attribute format_version is {}; expected {}{}", version, format_version,
                   version > format_version ? ", so this file needs a newer kassay" : ""));
+}
+
+bool is_hdf5(const std::filesystem::path& path) {
+  start_library();
+  return H5Fis_hdf5(path.c_str()) > 0;
 }
 
 void read(const std::filesystem::path& path, const std::function<void(const Reader&)>& body) {

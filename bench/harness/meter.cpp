@@ -1,13 +1,40 @@
 #include "bench/harness/meter.hpp"
 
-#include <algorithm>
-#include <list>
+#include <fmt/format.h>
 
-#include "bench/harness/case_file.hpp"
-#include "bench/harness/errors.hpp"
+#include <list>
+#include <nlohmann/json.hpp>
+
+#include "bench/harness/guard.hpp"
 
 namespace kassay {
+
+// As they pass between workers.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, read, write, copy, update, flops_per_second,
+                                   idle_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, seconds, paces, stop, includes_launch_delay)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, flops_per_item, items, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limit, memory_seconds, arithmetic_seconds)
+
 namespace {
+
+struct Round {
+  /// For each state of the cache.
+  std::vector<Samples> samples;
+  Cost cost;
+  double bytes = 0;
+  Limit limit{};
+  double pace_limit = 0;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, samples, cost, bytes, limit, pace_limit)
+
+/// Those macros serve only the unordered kind of JSON.
+template <class Work>
+auto result_of_task(const std::string& name, const Work& work) {
+  const nlohmann::json result = run_task(name, [&] { return Json(nlohmann::json(work())); });
+  return result.get<decltype(work())>();
+}
 
 /// Where its pages lie changes the time of a problem that fits a cache by up to a quarter. Holding
 /// the latest trials' arrays gives each round other pages, so that this shows as noise.
@@ -18,85 +45,101 @@ void hold_pages(const Trial& trial) {
   if (held.size() > most_trials) held.pop_front();
 }
 
+Round take_round(const Measurement& measurement, const MeterSettings& settings, Judge& judge) {
+  const Row& row = measurement.row;
+  const Case& problem = judge.problem();
+  Probe& probe = probe_of(row.variant->backend);
+  Round round{.cost = problem.cost(),
+              .bytes = array_bytes(row.kernel->signature, problem.arguments().data()),
+              .limit = limit_of(problem, measurement.ceilings),
+              .pace_limit = probe.pace_limit(row.threads())};
+  Trial trial(problem, *row.variant, row.tuning);
+  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
+  if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
+  if (row.variant->backend == Backend::cpu && round.bytes < 1 << 22) hold_pages(trial);
+
+  const double seconds = settings.seconds_per_point / settings.rounds;
+  const auto call = [&](const std::function<void()>& code) {
+    guard(suspect_of(*row.kernel, *row.variant), judge.time_limit_of(*row.variant) + 2 * seconds,
+          code);
+  };
+  std::optional<Sampler> sampler;
+  call([&] { sampler.emplace(trial.device(), probe, work); });
+  trial.poison_outputs();
+  for (const Cache cache : settings.caches) {
+    call([&] {
+      round.samples.push_back(
+          sampler->take(cache, seconds, (fewest_samples + settings.rounds - 1) / settings.rounds));
+    });
+  }
+  // A kernel can be right only on its first call.
+  if (!measurement.is_timed()) judge.require_right(trial);
+  return round;
+}
+
 }  // namespace
 
-std::string Row::input() const { return file.empty() ? describe(point) : case_label(file); }
-
-int Row::threads() const {
-  const auto threads = std::ranges::find(tuning, "threads", &Setting::name);
-  return threads == tuning.end() ? 1 : static_cast<int>(std::get<Index>(threads->value));
-}
-
-std::string Row::name() const {
-  return Check{kernel->name, variant->backend, variant->name, check_label(input(), tuning)}.name();
-}
-
-Case Row::load(std::uint64_t seed) const {
-  return file.empty() ? generate_case(*kernel, point, seed) : read_case(file);
-}
-
 Estimate Measurement::time(Cache cache) const {
-  Estimate result = estimate(rounds.at(cache), probe_of(check.backend).pace_limit(row.threads()));
+  Estimate result = estimate(rounds.at(cache), pace_limit);
   // Handing work to threads costs about this much more in one run than in another.
   constexpr double hand_over_seconds = 3e-6;
   if (row.threads() > 1) result.noise += hand_over_seconds / result.time.median;
   return result;
 }
 
-void Meter::load(const Row& row) {
-  if (loaded_ && loaded_->kernel == row.kernel && loaded_->point == row.point &&
-      loaded_->file == row.file) {
-    return;
+std::map<int, Ceilings> ceilings_in(const std::vector<Measurement>& measurements) {
+  std::map<int, Ceilings> ceilings;
+  for (const Measurement& measurement : measurements) {
+    if (measurement.is_timed()) ceilings.emplace(measurement.row.threads(), measurement.ceilings);
   }
-  judge_.reset();
-  problem_ = {};
-  problem_ = row.load(seed_);
-  loaded_ = row;
+  return ceilings;
 }
 
-void Meter::sample(Trial& trial, Measurement& measurement) const {
-  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
-  if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
-  if (trial.backend() == Backend::cpu && measurement.bytes < 1 << 22) hold_pages(trial);
-  Sampler sampler(trial.device(), probe_of(trial.backend()), work);
-  for (const Cache cache : settings_.caches) {
-    measurement.rounds[cache].push_back(
-        sampler.take(cache, settings_.seconds_per_point / settings_.rounds,
-                     (fewest_samples + settings_.rounds - 1) / settings_.rounds));
+const Ceilings& Meter::ceilings_for(const Row& row) {
+  const std::pair key(row.variant->backend, row.threads());
+  if (!ceilings_.contains(key)) {
+    ceilings_[key] = result_of_task(fmt::format("limits/{}/{}", name_of(key.first), key.second),
+                                    [&] { return ceilings_of(key.first, key.second); });
   }
+  return ceilings_.at(key);
+}
+
+void Meter::add_round(Measurement& measurement) try {
+  const Row& row = measurement.row;
+  const Round round = result_of_task("time " + row.name(), [&] {
+    return take_round(measurement, settings_, checker_.judge_of(row));
+  });
+  for (std::size_t i = 0; i < round.samples.size(); ++i)
+    measurement.rounds[settings_.caches[i]].push_back(round.samples[i]);
+  measurement.cost = round.cost;
+  measurement.bytes = round.bytes;
+  measurement.limit = round.limit;
+  measurement.pace_limit = round.pace_limit;
+} catch (const Failure& failure) {
+  measurement.rounds.clear();
+  measurement.check.fail({failure.symptom, std::string("on a repeated call, ") + failure.what()});
+  checker_.count_failure(*measurement.row.variant, failure.symptom);
+  record_first_failure(measurement);
+}
+
+void Meter::record_first_failure(Measurement& measurement) {
+  if (failed_.insert(measurement.row.variant).second)
+    checker_.record_failure(measurement.check, measurement.row);
 }
 
 Measurement Meter::start(const Row& row) {
-  const Ceilings& ceilings = ceilings_of(row.variant->backend, row.threads());
-  load(row);
-  if (!judge_) judge_.emplace(problem_, seed_);
-  Measurement measurement{.row = row,
-                          .cost = problem_.cost(),
-                          .bytes = array_bytes(row.kernel->signature, problem_.arguments().data()),
-                          .limit = limit_of(problem_, ceilings)};
-  measurement.check = judge_->check(*row.variant, row.tuning, [&](Trial& trial) {
-    trial.poison_outputs();
-    sample(trial, measurement);
-    // A kernel can be right only on its first call.
-    if (const auto fault = judge_->fault_in(trial))
-      throw WrongResult("on a repeated call, " + *fault);
-  });
-  if (measurement.check.outcome != Outcome::passed) measurement.rounds.clear();
-  if (measurement.check.outcome == Outcome::failed &&
-      std::ranges::count(failed_, row.variant) == 0) {
-    failed_.push_back(row.variant);
-    record_failure(measurement.check, problem_, row.tuning, seed_, settings_.failure_folder);
-  }
+  Measurement measurement{.row = row, .check = checker_.check(row, Calls::one)};
+  if (measurement.check.has_failed()) record_first_failure(measurement);
+  if (!measurement.check.is_right()) return measurement;
+  measurement.ceilings = ceilings_for(row);
+  add_round(measurement);
   return measurement;
 }
 
 void Meter::repeat(Measurement& measurement) {
   if (!measurement.is_timed()) return;
   const auto done = std::ssize(measurement.rounds.begin()->second);
-  if (done >= settings_.rounds && !measurement.time().is_throttled) return;
-  load(measurement.row);
-  Trial trial(problem_, *measurement.row.variant, measurement.row.tuning);
-  sample(trial, measurement);
+  if (done < settings_.rounds || measurement.time().is_throttled) add_round(measurement);
 }
 
 Measurement Meter::measure(const Row& row) {

@@ -1,28 +1,11 @@
 // Verifies one point, and then times it.
 #pragma once
 
+#include "bench/harness/checker.hpp"
 #include "bench/harness/roofline.hpp"
 #include "bench/harness/sampler.hpp"
-#include "bench/harness/verify.hpp"
 
 namespace kassay {
-
-/// One variant, on one input, with one set of tuning values.
-struct Row {
-  const CatalogEntry* kernel;
-  const Variant* variant;
-  /// The input is generated for the point, unless there is a file.
-  Point point;
-  std::filesystem::path file;
-  /// On the cpu back end, with "threads".
-  Point tuning;
-
-  std::string input() const;
-  int threads() const;
-  /// kernel/backend/variant/axis:value...
-  std::string name() const;
-  Case load(std::uint64_t seed) const;
-};
 
 struct MeterSettings {
   /// In the order in which they are measured. The last is the row's main figure.
@@ -41,12 +24,15 @@ struct MeterSettings {
 struct Measurement {
   Row row;
   Check check;
+  /// Empty unless the check passed. The members after it are known only with a round.
+  std::map<Cache, std::vector<Samples>> rounds;
   Cost cost;
   /// The size of all the arrays.
-  double bytes;
-  Limit limit;
-  /// Empty unless the check passed.
-  std::map<Cache, std::vector<Samples>> rounds;
+  double bytes = 0;
+  Limit limit{};
+  /// Of the device, with the row's threads.
+  Ceilings ceilings{};
+  double pace_limit = 0;
 
   bool is_timed() const { return !rounds.empty(); }
   /// With a warm cache, if that was measured.
@@ -59,28 +45,30 @@ struct Measurement {
   }
 };
 
+/// The limits of the device, for each number of threads with which a row was timed.
+std::map<int, Ceilings> ceilings_in(const std::vector<Measurement>& measurements);
+
 class Meter {
  public:
-  Meter(MeterSettings settings, std::uint64_t seed) : settings_(std::move(settings)), seed_(seed) {}
+  Meter(MeterSettings settings, std::uint64_t seed)
+      : settings_(std::move(settings)), checker_(seed, settings_.failure_folder) {}
 
   /// Checks a row before and after its first round.
   Measurement start(const Row& row);
-  /// Adds a round, if the row passed and needs one.
+  /// Adds a round, if the row has passed so far and needs one.
   void repeat(Measurement& measurement);
   /// All the rounds, one after another.
   Measurement measure(const Row& row);
 
  private:
-  void load(const Row& row);
-  void sample(Trial& trial, Measurement& measurement) const;
+  const Ceilings& ceilings_for(const Row& row);
+  void add_round(Measurement& measurement);
+  void record_first_failure(Measurement& measurement);
 
   MeterSettings settings_;
-  std::uint64_t seed_;
-  std::vector<const Variant*> failed_;
-  // Neighbouring rows share a case, and its reference result.
-  std::optional<Row> loaded_;
-  Case problem_{};
-  std::optional<Judge> judge_;
+  Checker checker_;
+  std::set<const Variant*> failed_;
+  std::map<std::pair<Backend, int>, Ceilings> ceilings_;
 };
 
 }  // namespace kassay

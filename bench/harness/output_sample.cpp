@@ -6,6 +6,9 @@
 #include <cstring>
 #include <ranges>
 
+#include "bench/harness/guard.hpp"
+#include "bench/harness/trial.hpp"
+
 namespace kassay {
 namespace {
 
@@ -31,7 +34,7 @@ OutputSample::OutputSample(const Case& problem, std::uint64_t seed) : problem_(p
   }
 }
 
-std::optional<std::string> OutputSample::fault_in(const Array& output) {
+std::optional<std::string> OutputSample::fault_in_sample(const Array& output) {
   const CatalogEntry& kernel = *problem_.kernel;
   const ArgumentStruct arguments = problem_.arguments();
   std::vector<Index> positions = random_positions_;
@@ -41,19 +44,56 @@ std::optional<std::string> OutputSample::fault_in(const Array& output) {
   const Array got(output.type(), output.shape()), expected(output.type(), output.shape());
   const std::size_t width = size_of(output.type());
   for (const Index position : positions) {
-    const auto [known, is_new] = expected_.try_emplace(position);
-    if (is_new) known->second = kernel.reference_element(arguments.data(), position);
-    expected.set_number(position, known->second);
+    if (!expected_.contains(position)) {
+      guard(suspect_of(kernel, *kernel.find(Backend::reference)), time_limit(problem_.bytes()),
+            [&] { expected_[position] = kernel.reference_element(arguments.data(), position); });
+    }
+    expected.set_number(position, expected_.at(position));
     std::memcpy(got.data() + position * width, output.data() + position * width, width);
   }
-  const std::optional<std::string> mismatch = compare(
-      problem_.outputs.begin()->first, got, expected, nullptr, kernel.tolerance(arguments.data()));
-  return mismatch ? std::optional(*mismatch + "; " + describe()) : std::nullopt;
+  return compare(problem_.outputs.begin()->first, got, expected, nullptr,
+                 kernel.tolerance(arguments.data()));
 }
 
-std::string OutputSample::describe() const {
-  return fmt::format("checked on a sample: {} of {} elements at random, and the largest",
-                     random_positions_.size(), problem_.outputs.begin()->second.size());
+const std::optional<Array>& OutputSample::testimony_of(const Variant& witness) {
+  if (!testimonies_.contains(&witness)) {
+    Trial trial(problem_, witness, {{"threads", default_threads()}});
+    guard(suspect_of(*problem_.kernel, witness), time_limit(problem_.bytes()),
+          [&] { trial.run(); });
+    const Array output = trial.outputs().begin()->second;
+    testimonies_[&witness] = fault_in_sample(output) ? std::nullopt : std::optional(output);
+  }
+  return testimonies_.at(&witness);
+}
+
+const Variant& OutputSample::witness_for(const Variant& variant) {
+  for (const Variant& other : problem_.kernel->variants) {
+    if (other.backend == Backend::cpu && &other != &variant && testimony_of(other)) return other;
+  }
+  throw Failure({Cause::nothing_compared},
+                "the reference gives only a sample at this size, and no other cpu variant is right "
+                "on it, so the other elements have nothing to be compared with");
+}
+
+void OutputSample::require_right(const Array& output, const Variant& variant) {
+  if (const auto fault = fault_in_sample(output))
+    throw Failure({}, *fault + "; on a sample of the reference");
+  const Variant& witness = witness_for(variant);
+  // Each of the two may be off by the tolerance.
+  Tolerance tolerance = problem_.kernel->tolerance(problem_.arguments().data());
+  tolerance.bound *= 2;
+  if (const auto fault = compare(problem_.outputs.begin()->first, output, *testimony_of(witness),
+                                 nullptr, tolerance)) {
+    throw Failure({}, fmt::format("{}; against the variant cpu/{}, and both are right on a sample "
+                                  "of the reference",
+                                  *fault, witness.name));
+  }
+}
+
+std::string OutputSample::describe(const Variant& variant) {
+  return fmt::format("checked on a sample: {} of {} elements, and in full against cpu/{}",
+                     random_positions_.size(), problem_.outputs.begin()->second.size(),
+                     witness_for(variant).name);
 }
 
 }  // namespace kassay

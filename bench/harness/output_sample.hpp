@@ -1,26 +1,33 @@
-// Checks part of an output, where the reference would take too long over all of it.
+// Checks an output of which the reference can afford only a few elements.
 #pragma once
 
 #include "bench/harness/case.hpp"
 
 namespace kassay {
 
-/// The sample is a few elements at random, and the largest of the result. That one exposes an
-/// element anywhere that is unwritten, NaN or far too large, and gives a peaked output its scale.
+/// The reference gives a few elements at random, and the largest of the result, which gives a
+/// peaked output its scale. All the elements are then compared with those of a witness: another
+/// variant, on the cpu, that is right on the sample.
 class OutputSample {
  public:
   OutputSample(const Case& problem, std::uint64_t seed);
 
-  /// Says where the kernel's one output differs from the reference.
-  std::optional<std::string> fault_in(const Array& output);
+  /// Throws Failure if the kernel's one output is wrong, or if no other variant can tell.
+  void require_right(const Array& output, const Variant& variant);
 
-  /// Such as "checked on a sample: 64 of 4096 elements at random, and the largest".
-  std::string describe() const;
+  /// How a variant was checked.
+  std::string describe(const Variant& variant);
 
  private:
+  std::optional<std::string> fault_in_sample(const Array& output);
+  /// Empty if the variant is wrong on the sample.
+  const std::optional<Array>& testimony_of(const Variant& witness);
+  const Variant& witness_for(const Variant& variant);
+
   const Case& problem_;
   std::vector<Index> random_positions_;
   std::map<Index, Complex> expected_;
+  std::map<const Variant*, std::optional<Array>> testimonies_;
 };
 
 }  // namespace kassay

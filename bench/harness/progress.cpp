@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "bench/harness/files.hpp"
+
 namespace kassay {
 
 Progress::Progress(std::string title, Index total)
@@ -20,10 +22,11 @@ void Progress::next(std::string_view name) {
   if (now - shown_ < (on_terminal_ ? 50ms : 10s)) return;
   shown_ = now;
   if (on_terminal_) {
-    fmt::print(stderr, "\r\033[K{} [{:<{}}] {}/{} {:.32}", title_,
-               std::string(width * done / total_, '#'), width, done, total_, name);
+    print_text(stderr,
+               fmt::format("\r\033[K{} [{:<{}}] {}/{} {:.32}", title_,
+                           std::string(width * done / total_, '#'), width, done, total_, name));
   } else {
-    fmt::print(stderr, "{} {}/{} {}\n", title_, done, total_, name);
+    print_text(stderr, fmt::format("{} {}/{} {}\n", title_, done, total_, name));
   }
 }
 

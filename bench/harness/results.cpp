@@ -22,7 +22,10 @@ std::map<Backend, Tally> tally_by_backend(const std::vector<Check>& checks) {
 }
 
 Json counts_json(const Tally& counts) {
-  return {{"passed", counts.passed}, {"failed", counts.failed}, {"skipped", counts.skipped}};
+  return {{"passed", counts.passed},
+          {"failed", counts.failed},
+          {"skipped", counts.skipped},
+          {"repeated", counts.repeated}};
 }
 
 std::string cuda_version(int encoded) {
@@ -30,8 +33,10 @@ std::string cuda_version(int encoded) {
 }
 
 std::string xml_escaped(const std::string& text) {
+  const std::string utf8 =
+      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
   std::string escaped;
-  for (const unsigned char c : text) {
+  for (const unsigned char c : utf8) {
     if (c == '\n' ||
         std::string_view("&<>\"").find(static_cast<char>(c)) != std::string_view::npos) {
       escaped += fmt::format("&#{};", int{c});
@@ -40,6 +45,17 @@ std::string xml_escaped(const std::string& text) {
     }
   }
   return escaped;
+}
+
+std::string junit_case(const Check& check) {
+  std::string xml = fmt::format(R"(<testcase classname="{}" name="{}">)", xml_escaped(check.kernel),
+                                xml_escaped(check.name()));
+  if (!check.is_right()) {
+    xml +=
+        fmt::format(R"(<{0} message="{1}">{2}</{0}>)", check.has_failed() ? "failure" : "skipped",
+                    xml_escaped(check.message), xml_escaped(check.repeat));
+  }
+  return xml + "</testcase>\n";
 }
 
 }  // namespace
@@ -70,8 +86,11 @@ Json context_json(Backend backend) {
   return context;
 }
 
-Json checks_json(const std::vector<Check>& checks, std::uint64_t seed) {
-  Json json{{"format_version", format_version}, {"seed", seed}, {"build", build_json()}};
+Json checks_json(const std::vector<Check>& checks, std::uint64_t seed, bool is_partial) {
+  Json json{{"format_version", format_version},
+            {"partial", is_partial},
+            {"seed", seed},
+            {"build", build_json()}};
   json.update(counts_json(tally(checks)));
   for (const auto& [backend, counts] : tally_by_backend(checks)) {
     json["backends"][name_of(backend)] = counts_json(counts);
@@ -90,39 +109,43 @@ Json checks_json(const std::vector<Check>& checks, std::uint64_t seed) {
   return json;
 }
 
-Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, std::uint64_t seed) {
+Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, std::uint64_t seed,
+                bool is_partial) {
   Json json = Json::parse(benchmark_json(measurements));
   Json& context = json["context"];
   context.update(context_json(backend));
-  context.update(
-      {{"seed", seed}, {"cache", nullptr}, {"cache_bytes", probe_of(backend).cache_bytes()}});
-  for (const auto& [threads, limits] : measured_ceilings(backend)) {
+  context.update({{"partial", is_partial},
+                  {"seed", seed},
+                  {"cache", nullptr},
+                  {"cache_bytes", probe_of(backend).cache_bytes()}});
+  for (const auto& [threads, limits] : ceilings_in(measurements)) {
     context["limits"].push_back({{"threads", threads},
                                  {"read_bytes_per_second", limits.read},
                                  {"write_bytes_per_second", limits.write},
                                  {"copy_bytes_per_second", limits.copy},
                                  {"update_bytes_per_second", limits.update},
-
                                  {"flops_per_second", limits.flops_per_second},
                                  {"empty_kernel_seconds", limits.idle_seconds}});
   }
   for (std::size_t i = 0; i < measurements.size(); ++i) {
     const Measurement& measured = measurements[i];
     Json& row = json["benchmarks"].at(i);
-    row.update({{"kernel", measured.check.kernel},
-                {"backend", name_of(backend)},
-                {"variant", measured.check.variant},
-                {"input", measured.row.input()},
-                {"tuning", describe(measured.row.tuning)},
-                {"threads", measured.row.threads()},
-                {"array_bytes", measured.bytes}});
+    row.update(
+        {{"kernel", measured.check.kernel},
+         {"backend", name_of(backend)},
+         {"variant", measured.check.variant},
+         {"input", measured.row.input()},
+         {"tuning", describe(measured.row.tuning)},
+         {"threads", measured.row.threads()},
+         {"outcome", name_of(measured.is_timed() ? Outcome::passed : measured.check.outcome)}});
     if (!measured.is_timed()) {
       row.erase("real_time");
       row.erase("cpu_time");
       continue;
     }
     const Estimate time = measured.time();
-    row.update({{"cache", context["cache"] = name_of(measured.main_cache())},
+    row.update({{"array_bytes", measured.bytes},
+                {"cache", context["cache"] = name_of(measured.main_cache())},
                 {"stopped", time.stop},
                 {"throttled", time.is_throttled},
                 {"limit", measured.limit.name()},
@@ -137,26 +160,34 @@ void write_json(const std::filesystem::path& path, const Json& json) {
   write_text(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-std::string junit_xml(const std::vector<Check>& checks) {
+std::string junit_xml(const std::vector<Check>& checks, bool is_partial) {
+  std::string compared, repeated;
+  for (const Check& check : checks)
+    (check.outcome == Outcome::repeated ? repeated : compared) += junit_case(check);
+  if (is_partial) {
+    compared +=
+        R"(<testcase classname="kassay" name="the whole run">)"
+        R"(<error message="The run did not end, so these results are partial."/></testcase>)"
+        "\n";
+  }
   const Tally counts = tally(checks);
   std::string xml = fmt::format(
       R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-<testsuite name="kassay" tests="{}" failures="{}" errors="0" skipped="{}">
+<testsuite name="kassay" tests="{}" failures="{}" errors="{:d}" skipped="{}">
 <properties><property name="format_version" value="{}"/></properties>
+{}</testsuite>
 )",
-      checks.size(), counts.failed, counts.skipped, format_version);
-  for (const Check& check : checks) {
-    xml += fmt::format(R"(<testcase classname="{}" name="{}">)", xml_escaped(check.kernel),
-                       xml_escaped(check.name()));
-    if (check.outcome != Outcome::passed) {
-      xml += fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
-                         check.outcome == Outcome::failed ? "failure" : "skipped",
-                         xml_escaped(check.message), xml_escaped(check.repeat));
-    }
-    xml += "</testcase>\n";
+      counts.passed + counts.failed + counts.skipped + int{is_partial}, counts.failed, is_partial,
+      counts.skipped, format_version, compared);
+  if (counts.repeated > 0) {
+    xml += fmt::format(
+        R"(<testsuite name="references repeated" tests="{}" failures="0" errors="0" skipped="0">
+{}</testsuite>
+)",
+        counts.repeated, repeated);
   }
-  return xml + "</testsuite>\n</testsuites>\n";
+  return xml + "</testsuites>\n";
 }
 
 std::string describe_problems(const std::vector<Check>& checks) {
@@ -165,7 +196,7 @@ std::string describe_problems(const std::vector<Check>& checks) {
   for (const Check& check : checks) {
     const std::string backend = name_of(check.backend);
     if (check.outcome == Outcome::skipped) ++skips[backend + ": " + check.message];
-    if (check.outcome != Outcome::failed) continue;
+    if (!check.has_failed()) continue;
     const bool first =
         ++failures[fmt::format("{}/{}/{}", check.kernel, backend, check.variant)] == 1;
     if (first || !check.repeat.empty())
@@ -185,6 +216,11 @@ std::string describe_counts(const std::vector<Check>& checks) {
   for (const auto& [backend, counts] : tally_by_backend(checks)) {
     text += fmt::format("{:<12}{:>8}{:>8}{:>9}\n", name_of(backend), counts.passed, counts.failed,
                         counts.skipped);
+  }
+  if (const Index repeated = tally(checks).repeated; repeated > 0) {
+    text += fmt::format(
+        "{} more checks compared a reference only with itself. They are not counted as passed.\n",
+        repeated);
   }
   return text;
 }

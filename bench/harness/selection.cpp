@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <sstream>
+#include <utility>
 
 #include "bench/harness/errors.hpp"
 #include "bench/harness/text.hpp"
@@ -31,13 +32,19 @@ Value parse_value(const Axis& axis, const std::string& text, Index least, Index 
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const bool is_number = error == std::errc() && end == text.data() + text.size();
   if (std::holds_alternative<double>(axis.checked.front())) {
-    if (!is_number) throw refuse("a number");
+    if (!is_number || !std::isfinite(number)) throw refuse("a finite number");
     return number;
   }
   if (!is_number || number != std::floor(number) || number < least || number > most) {
     throw refuse(fmt::format("an integer from {} to {}", least, most));
   }
   return static_cast<Index>(number);
+}
+
+/// Such as the 024 of 1,024, which nobody would write as a value.
+bool is_group_of_digits(const std::string& text) {
+  return text.size() == 3 && text[0] == '0' &&
+         text.find_first_not_of("0123456789") == std::string::npos;
 }
 
 Axis threads_axis() {
@@ -61,9 +68,16 @@ void Selection::pin(const std::string& text) {
     throw InputError("--axis " + text + " is not valid; expected NAME=VALUE,VALUE...");
   }
   std::istringstream values(text.substr(equals + 1));
+  std::vector<std::string>& pinned = pins[text.substr(0, equals)];
+  bool is_first = true;
   for (std::string value; std::getline(values >> std::ws, value, ',');) {
-    pins[text.substr(0, equals)].push_back(value);
+    if (!std::exchange(is_first, false) && is_group_of_digits(value)) {
+      throw InputError("--axis " + text +
+                       " is ambiguous: commas separate values, so write a number without them");
+    }
+    if (std::ranges::count(pinned, value) == 0) pinned.push_back(value);
   }
+  if (pinned.empty()) throw InputError("--axis " + text + " has no value");
 }
 
 void Selection::require_known(const std::vector<const CatalogEntry*>& kernels) const {
@@ -119,13 +133,13 @@ std::vector<Axis> Selection::tuning_axes(const Variant& tuned) const {
   return axes;
 }
 
-std::vector<Point> Selection::tunings_for(const Case& problem, const Variant& tuned) const {
+std::vector<Point> Selection::tunings_for(const Point& recorded, const Variant& tuned) const {
   std::vector<Axis> axes;
   for (Axis& axis : tuning_axes(tuned)) {
     if (!pins.contains(axis.name)) {
-      const auto recorded = std::ranges::find(problem.tuning, axis.name, &Setting::name);
-      if (recorded != problem.tuning.end()) {
-        axis.timed = {parse_tuning(axis, describe(recorded->value))};
+      const auto setting = std::ranges::find(recorded, axis.name, &Setting::name);
+      if (setting != recorded.end()) {
+        axis.timed = {parse_tuning(axis, describe(setting->value))};
       } else if (axis.name == "threads") {
         axis.timed = {Index{default_threads()}};
       } else {
@@ -135,6 +149,14 @@ std::vector<Point> Selection::tunings_for(const Case& problem, const Variant& tu
     axes.push_back(axis);
   }
   return timed_points(axes);
+}
+
+Point Selection::asked_part(const Point& tuning) const {
+  Point asked = tuning;
+  std::erase_if(asked, [&](const Setting& setting) {
+    return setting.name != "threads" && !pins.contains(setting.name);
+  });
+  return asked;
 }
 
 std::vector<Point> timed_points(const std::vector<Axis>& axes) {

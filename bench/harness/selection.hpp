@@ -30,7 +30,10 @@ struct Selection {
   std::vector<Axis> tuning_axes(const Variant& variant) const;
 
   /// The pinned tuning values in every combination, with those that a case records for the rest.
-  std::vector<Point> tunings_for(const Case& problem, const Variant& variant) const;
+  std::vector<Point> tunings_for(const Point& recorded, const Variant& variant) const;
+
+  /// Without the values that a sweep proposed.
+  Point asked_part(const Point& tuning) const;
 };
 
 /// Every combination of the axes' timed values.

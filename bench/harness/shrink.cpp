@@ -1,21 +1,13 @@
 #include "bench/harness/shrink.hpp"
 
 #include <algorithm>
-#include <ctime>
-
-#include "bench/harness/errors.hpp"
-#include "bench/harness/verify.hpp"
+#include <utility>
 
 namespace kassay {
 namespace {
 
 /// Processor time, so that a busy machine shrinks as far as an idle one.
-constexpr std::clock_t budget = 10 * CLOCKS_PER_SEC;
-
-/// The kind of finding and its kernel, or the output that is wrong.
-std::string symptom_of(const std::string& message) {
-  return message.substr(0, message.find_first_of(",[\n"));
-}
+constexpr double budget_seconds = 10;
 
 /// Tries the listed values, and then, if any value will do, bisects below the least that fails.
 template <class Fails>
@@ -47,29 +39,24 @@ void lower(Value& value, std::vector<Value> listed, bool takes_any_value, const 
 
 }  // namespace
 
-PlannedCheck shrink(const CatalogEntry& kernel, const Variant& variant, PlannedCheck start,
-                    const std::string& failure, const Selection& selection) {
-  const std::clock_t deadline = std::clock() + budget;
+Row shrink(Row start, const Symptom& symptom, const Selection& selection, Checker& checker) {
+  double seconds = 0;
   const auto fails = [&] {
-    if (std::clock() > deadline) return false;
-    try {
-      const Case problem = generate_case(kernel, start.point, selection.seed);
-      Judge judge(problem, selection.seed);
-      const Check check = check_twice(judge, variant, start.tuning);
-      return check.outcome == Outcome::failed && symptom_of(check.message) == symptom_of(failure);
-    } catch (const InputError&) {
-      return false;
-    }
+    if (seconds > budget_seconds) return false;
+    const Check check = checker.probe(start, Calls::two);
+    // One attempt that costs a process is enough.
+    seconds += check.symptom.is_fatal ? HUGE_VAL : check.processor_seconds;
+    return check.has_failed() && check.symptom == symptom;
   };
-  const std::vector<Axis> tuning_axes = selection.tuning_axes(variant);
+  const std::vector<Axis> tuning_axes = selection.tuning_axes(*start.variant);
   // A smaller block can let a size go lower, and one size another.
-  for (PlannedCheck before; before != start;) {
-    before = start;
+  for (std::pair<Point, Point> before; before != std::pair(start.point, start.tuning);) {
+    before = {start.point, start.tuning};
     for (auto& [name, value] : start.tuning) {
       lower(value, std::ranges::find(tuning_axes, name, &Axis::name)->checked, false, fails);
     }
-    for (std::size_t i = 0; i < kernel.axes.size(); ++i) {
-      const Axis& axis = kernel.axes[i];
+    for (std::size_t i = 0; i < start.point.size(); ++i) {
+      const Axis& axis = start.kernel->axes[i];
       lower(start.point[i].value, selection.values_of(axis, axis.checked),
             !selection.pins.contains(axis.name), fails);
     }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bench/harness/progress.hpp"
+#include "bench/harness/workload.hpp"
 
 namespace kassay {
 namespace {
@@ -22,18 +23,15 @@ std::vector<Point> sweep_points(const CatalogEntry& kernel, const Selection& sel
 }  // namespace
 
 SweepPlan plan_sweep(const Selection& selection, bool quick) {
-  const Workload workload = workload_of(selection);
   SweepPlan plan;
-  for (std::size_t i = 0; i < workload.kernels.size(); ++i) {
-    const CatalogEntry* kernel = workload.kernels[i];
-    const std::filesystem::path file = workload.files.empty() ? "" : workload.files[i];
-    const std::vector<const Variant*> variants =
-        runnable_variants(*kernel, selection, plan.skipped);
+  for (const Job& job : jobs_of(selection)) {
+    const std::vector<const Variant*> variants = runnable_variants(job, selection, plan.skipped);
     for (const Point& point :
-         file.empty() ? sweep_points(*kernel, selection, quick) : std::vector<Point>(1)) {
+         job.file ? std::vector<Point>(1) : sweep_points(*job.kernel, selection, quick)) {
       for (const Variant* variant : variants) {
         for (const Point& tuning : timed_points(selection.tuning_axes(*variant))) {
-          plan.rows.push_back({kernel, variant, point, file, tuning});
+          plan.rows.push_back(
+              {job.kernel, variant, point, job.file, tuning, selection.asked_part(tuning)});
         }
       }
     }
@@ -67,7 +65,7 @@ void keep_tuned(SweepPlan& plan, const TuningTable* table, const Selection& sele
         tuning.push_back({setting.name, Index{choice->values.at(setting.name)}});
       }
     }
-    row.tuning = tuning;
+    row.asked_tuning = row.tuning = tuning;
     if (names.insert(row.name()).second) kept.push_back(row);
   }
   plan.rows = kept;
@@ -77,16 +75,20 @@ Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint6
   Sweep sweep{.checks = plan.skipped};
   Meter meter(settings, seed);
   Progress progress("bench", std::ssize(plan.rows) * settings.rounds);
-  for (const Row& row : plan.rows) {
-    progress.next(row.name());
-    sweep.checks.push_back(sweep.measurements.emplace_back(meter.start(row)).check);
-  }
-  for (int round = 1; round < settings.most_rounds(); ++round) {
-    for (Measurement& measurement : sweep.measurements) {
-      if (round < settings.rounds) progress.next(measurement.row.name());
-      meter.repeat(measurement);
+  until_interrupted([&] {
+    for (const Row& row : plan.rows) {
+      progress.next(row.name());
+      sweep.measurements.push_back(meter.start(row));
     }
-  }
+    for (int round = 1; round < settings.most_rounds(); ++round) {
+      for (Measurement& measurement : sweep.measurements) {
+        if (round < settings.rounds) progress.next(measurement.row.name());
+        meter.repeat(measurement);
+      }
+    }
+  });
+  for (const Measurement& measurement : sweep.measurements)
+    sweep.checks.push_back(measurement.check);
   return sweep;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/harness/meter.hpp"
+#include "bench/harness/selection.hpp"
 #include "kassay/tuning_table.hpp"
 
 namespace kassay {
@@ -26,7 +27,8 @@ struct Sweep {
   std::vector<Check> checks;
 };
 
-/// Each round passes over all the rows, so that a slow spell of the machine shows as noise.
+/// Each round passes over all the rows, so that a slow spell of the machine shows as noise. After
+/// an interruption, the rows are those that had a round or a verdict.
 Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint64_t seed);
 
 /// Registers a row with Google Benchmark, which calls `measure` when it runs the row.

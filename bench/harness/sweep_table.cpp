@@ -67,7 +67,7 @@ std::string describe_device(const std::vector<Measurement>& measurements) {
   std::string text = fmt::format("{} on {}, {} cache of {}\n", name_of(backend),
                                  device_of(backend).describe().name, name_of(timed->main_cache()),
                                  with_prefix(probe_of(backend).cache_bytes(), "B"));
-  for (const auto& [threads, limits] : measured_ceilings(backend)) {
+  for (const auto& [threads, limits] : ceilings_in(measurements)) {
     text += fmt::format(
         "Limits{}: read {}, write {}, copy {}, update {}, FP64 {}, empty kernel {}\n",
         backend == Backend::cpu ? fmt::format(" at threads:{}", threads) : "",

@@ -65,10 +65,10 @@ void Trial::restore_inputs() {
   }
 }
 
-void Trial::poison_outputs() {
+void Trial::poison_outputs(unsigned char byte) {
   for (const Buffer& buffer : buffers_) {
     if (buffer.parameter->role != Role::out) continue;
-    device_.fill(buffer.data, poison_byte, buffer.host->bytes());
+    device_.fill(buffer.data, byte, buffer.host->bytes());
   }
 }
 

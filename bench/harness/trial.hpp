@@ -19,7 +19,7 @@ class Trial {
 
   /// Puts back what the kernel changes in place.
   void restore_inputs();
-  void poison_outputs();
+  void poison_outputs(unsigned char byte = poison_byte);
 
   Arrays outputs() const;
 
@@ -27,7 +27,7 @@ class Trial {
   std::optional<std::string> damage() const;
 
   Device& device() const { return device_; }
-  Backend backend() const { return variant_.backend; }
+  const Variant& variant() const { return variant_; }
   int threads() const { return context_.threads; }
 
   /// Whether a run changes its own input, so that the next needs `restore_inputs`.

@@ -41,7 +41,7 @@ Json kernel_json(const CompiledKernel& kernel, const Use& use) {
 }  // namespace
 
 Json resources_json(const std::vector<Check>& checks, bool with_others) {
-  std::map<std::string_view, Use> uses;
+  std::map<std::string, Use> uses;
   for (const Check& check : checks) {
     for (const Launched& launch : check.launches) {
       Use& use = uses[launch.signature];

@@ -40,11 +40,16 @@ struct Finding {
   std::string message;  ///< Complete, over several lines.
   std::string file;     ///< With `line`, the innermost place in the user's own code.
   int line;
+  /// Of an illegal launch: the block has more threads or shared memory than this kernel can have.
+  bool exceeds_kernel_limit = false;
 };
 
 /// Hands over the first finding, if any, and makes the device usable again. Until then CUDA calls
 /// fail and launches do nothing, though memory and handles can be released.
 std::optional<Finding> take_finding();
+
+/// Calls `observer` as each finding is made. An empty function ends that.
+void observe_findings(std::function<void(const Finding&)> observer);
 
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);
@@ -78,10 +83,15 @@ void set_block_seconds(double seconds);
 /// The most blocks along y or z of any grid since the last call.
 std::int64_t take_tallest_grid();
 
+struct IndexProbe {
+  enum class Result : char { sound, wraps, undecided } result;
+  /// Where it wraps, or why that is undecided.
+  std::string message;
+};
+
 /// Calls `queue_work` in a copy of the process, where its sizes may be far beyond its buffers.
-/// Nothing runs but a few blocks of each grid. Says so if the index of a late block has wrapped at
-/// 2^31.
-std::optional<std::string> find_index_overflow(const std::function<void()>& queue_work);
+/// Nothing runs but a few blocks of each grid, which show whether an index wraps at 2^31.
+IndexProbe probe_index_width(const std::function<void()>& queue_work);
 
 /// Sets how far each launch advances the clock that events read. Copies take no time. An empty
 /// function restores the default, 1 microsecond.

@@ -7,6 +7,7 @@
 
 #include "tests/emulator/emulated.hpp"
 #include "tests/emulator/libraries.hpp"
+#include "tests/support/skips.hpp"
 
 // The copy of a function of kassay::programs for the device under test.
 #define EMULATED(name) emulated<decltype(programs::name)>("kassay::programs::" #name)
@@ -27,7 +28,8 @@ namespace kassay::testing {
 /// Its programs are correct, so any finding fails the test.
 class OnBothDevices : public ::testing::TestWithParam<std::string> {
   void SetUp() override {
-    if (GetParam() == "gpu" && !PROGRAM(has_device)()) GTEST_SKIP() << "no GPU";
+    if (GetParam() == "gpu" && !PROGRAM(has_device)())
+      GTEST_SKIP() << no_gpu << "CUDA sees no device";
   }
   void TearDown() override {
     if (const auto finding = emulator::take_finding()) ADD_FAILURE() << finding->message;

@@ -1,11 +1,17 @@
-# A program with kassay's commands, and with the faulty variants of docs/faults.md in its catalog.
-kassay_add_emulated(known_faults_emulated
-  SOURCES known.cu
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(known_faults_emulated PRIVATE kassay_kernels)
+# A program with kassay's commands, and with faulty variants in its catalog.
+function(add_faulty_program name stem)
+  kassay_add_emulated(${name}_emulated
+    SOURCES ${stem}.cu
+    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${name}_emulated PRIVATE kassay_kernels)
 
-add_executable(known_faults known_entries.cpp)
-target_link_libraries(known_faults PRIVATE known_faults_emulated kassay_cli kassay_catalog kassay_one_rank)
-if(KASSAY_CUDA)
-  target_sources(known_faults PRIVATE known.cu)
-endif()
+  add_executable(${name} ${stem}_entries.cpp)
+  target_link_libraries(${name} PRIVATE ${name}_emulated kassay_cli kassay_catalog kassay_one_rank)
+  if(KASSAY_CUDA)
+    target_sources(${name} PRIVATE ${stem}.cu)
+  endif()
+endfunction()
+
+# Those of docs/faults.md.
+add_faulty_program(known_faults known)
+add_faulty_program(unruly unruly)

@@ -2,6 +2,7 @@
 
 #include "bench/harness/errors.hpp"
 #include "bench/harness/hdf5.hpp"
+#include "bench/harness/judge.hpp"
 #include "bench/harness/verify.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -15,7 +16,7 @@ Array scalar(T value) {
   return array;
 }
 
-class CaseFile : public InScratch {
+class SavedCase : public InScratch {
  protected:
   /// Saves a shipped case after an edit, and gives the error on reading it.
   std::string error_after(const std::string& name, const std::function<void(Case&)>& edit) const {
@@ -29,7 +30,7 @@ class CaseFile : public InScratch {
   const std::string gather = "particles.gather.linear_edges_nm2";
 };
 
-TEST_F(CaseFile, OneAlteredValueFailsEveryCaseOnEveryBackEnd) {
+TEST_F(SavedCase, OneAlteredValueFailsEveryCaseOnEveryBackEnd) {
   for (const auto& file : find_case_files({case_file("pic")})) {
     const Case problem = read_case(file);
     const auto has_elements = [](const auto& named) { return named.second.size() > 0; };
@@ -50,7 +51,7 @@ TEST_F(CaseFile, OneAlteredValueFailsEveryCaseOnEveryBackEnd) {
   }
 }
 
-TEST_F(CaseFile, ErrorsNameTheFileTheDatasetAndWhatWasExpected) {
+TEST_F(SavedCase, ErrorsNameTheFileTheDatasetAndWhatWasExpected) {
   EXPECT_THAT(error_after(gather, [](Case& c) { c.inputs.erase("y"); }),
               AllOf(HasSubstr("edited.h5"), HasSubstr("/in/y is missing; expected float64")));
   EXPECT_THAT(error_after(gather, [](Case& c) { c.inputs["y"] = Array::of<double>({3}); }),
@@ -68,7 +69,7 @@ TEST_F(CaseFile, ErrorsNameTheFileTheDatasetAndWhatWasExpected) {
               HasSubstr("/out/Bz has shape (1)"));
 }
 
-TEST_F(CaseFile, ValuesOutsideTheirRangeAreRefused) {
+TEST_F(SavedCase, ValuesOutsideTheirRangeAreRefused) {
   const auto set = [&](const std::string& name, const std::string& input, const Array& value) {
     return error_after(name, [&](Case& c) { c.inputs[input] = value; });
   };
@@ -95,12 +96,12 @@ TEST_F(CaseFile, ValuesOutsideTheirRangeAreRefused) {
               HasSubstr("order is not valid"));
 }
 
-TEST_F(CaseFile, AnIntegerMayStandForAReal) {
+TEST_F(SavedCase, AnIntegerMayStandForAReal) {
   error_after(gather, [](Case& c) { c.inputs["zmin"] = scalar(Index{-2}); });
   EXPECT_EQ(read_case(path).inputs.at("zmin").view<double>()[0], -2.0);
 }
 
-TEST_F(CaseFile, AFileThatIsNotWholeIsRefused) {
+TEST_F(SavedCase, AFileThatIsNotWholeIsRefused) {
   const std::string whole = read_file(case_file("pic/" + gather + ".h5"));
   for (const std::size_t length :
        {std::size_t{0}, std::size_t{100}, whole.size() / 2, whole.size() - 1}) {
@@ -112,7 +113,7 @@ TEST_F(CaseFile, AFileThatIsNotWholeIsRefused) {
               HasSubstr("no such file"));
 }
 
-TEST_F(CaseFile, AnUnknownKernelGetsASuggestion) {
+TEST_F(SavedCase, AnUnknownKernelGetsASuggestion) {
   hdf5::write(path, [](const hdf5::Writer& file) {
     file.attribute("/", "kernel", std::string("particles.gahter"));
   });
@@ -120,7 +121,7 @@ TEST_F(CaseFile, AnUnknownKernelGetsASuggestion) {
               HasSubstr("did you mean 'particles.gather'"));
 }
 
-TEST_F(CaseFile, AGeneratedFailureIsSavedWithItsTuning) {
+TEST_F(SavedCase, AGeneratedFailureIsSavedWithItsTuning) {
   const Case problem = generate_case(kernel_named("array.copy_range"), {{"N", 7}}, 5);
   Check check{"array.copy_range", Backend::emulated, "baseline", "N:7", Outcome::failed};
   record_failure(check, problem, {{"block", 48}}, 5, folder);
@@ -135,7 +136,7 @@ TEST_F(CaseFile, AGeneratedFailureIsSavedWithItsTuning) {
   }
 }
 
-TEST_F(CaseFile, AWriteThatFailsLeavesTheEarlierFile) {
+TEST_F(SavedCase, AWriteThatFailsLeavesTheEarlierFile) {
   write("edited.h5", "earlier");
   const auto twice = [](const hdf5::Writer& file) { file.group("/a"), file.group("/a"); };
   EXPECT_THAT(message_of<EnvironmentError>([&] { hdf5::write(path, twice); }),

@@ -79,6 +79,14 @@ TEST(Judge, ASampleSeesASmallErrorEverywhereAndAGrossOneAnywhere) {
               HasSubstr("failed: f[9, 7]"));
 }
 
+TEST(Judge, EveryElementOfASampledOutputCanFail) {
+  EXPECT_THAT(
+      sampled_verdict([](const Nufft2d& a) { std::ranges::fill(a.f.slice(77), Complex{}); }),
+      HasSubstr("failed: f[77, "));
+  EXPECT_THAT(sampled_verdict([](const Nufft2d& a) { a.f(200, 3).re += 1; }),
+              HasSubstr("failed: f[200, 3]"));
+}
+
 TEST(Judge, SeesAChangedInput) {
   EXPECT_THAT(push_verdict([](const PushPosition& a) { const_cast<double&>(a.uy[2]) = 0; }),
               HasSubstr("changed an input: uy[2]"));
@@ -122,10 +130,15 @@ TEST(Coverage, TriesEveryBlockSizeAtItsEdges) {
 }
 
 TEST(Junit, KeepsTextAsText) {
-  const std::string xml =
-      junit_xml({{"k", Backend::cpu, "v", "case:<a&\"b>", Outcome::failed, "x\n</failure>"}});
+  const std::string xml = junit_xml(
+      {{"k", Backend::cpu, "v", "case:<a&\"b>", Outcome::failed, "x\n</failure>"}}, false);
   EXPECT_THAT(
       xml, AllOf(HasSubstr("case:&#60;a&#38;&#34;b&#62;"), HasSubstr("x&#10;&#60;/failure&#62;")));
+}
+
+TEST(Junit, IsUtf8WhateverTheTextWas) {
+  EXPECT_THAT(junit_xml({{"k", Backend::cpu, "v", "case:caf\xe9 \u00e9"}}, false),
+              HasSubstr("case:caf\ufffd \u00e9"));
 }
 
 }  // namespace

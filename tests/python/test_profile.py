@@ -17,11 +17,13 @@ def needs_nvtx(has_toolkit):
         pytest.skip("kassay was built without the CUDA toolkit, so without NVTX")
 
 
-def test_a_missing_tool_gives_a_command_that_works(run):
+def test_a_missing_tool_is_an_error_but_its_command_can_be_printed(run):
     only_kassay = {"PATH": str(Path(shutil.which("kassay")).parent)}
-    done = run(*KERNEL, "--tool", "ncu", "--out", "a b;c", env=only_kassay)
-    words = shlex.split(done.stdout)
+    done = run(*KERNEL, "--tool", "ncu", status=4, env=only_kassay)
     assert "ncu is not on the PATH" in done.stderr
+    done = run(*KERNEL, "--tool", "ncu", "--out", "a b;c", "--print", env=only_kassay)
+    words = shlex.split(done.stdout)
+    assert words[words.index("--clock-control") + 1] == "none"
     assert words[:4] == ["ncu", "--nvtx", "--nvtx-include", "kassay@profile/"]
     inner = words[words.index("a b;c") + 1 :]
     assert "Ran fields.erase/cpu/baseline/Nz:8/" in run(*inner).stdout
@@ -43,6 +45,19 @@ def test_refused_counters_are_explained(run, tmp_path, needs_nvtx):
     ncu.chmod(0o755)
     done = run(*KERNEL, "--tool", "ncu", status=4, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
     assert "performance counters for administrators" in done.stderr
+
+
+def test_the_verdict_is_kassays_whatever_the_profiler_says(run, tmp_path, needs_nvtx):
+    ncu = tmp_path / "ncu"
+    ncu.write_text(
+        '#!/bin/sh\necho "FAILED to find a font"\n'
+        'while [ "$1" != --export ]; do shift; done\nshift 2\n"$@"\nexit 0\n'
+    )
+    ncu.chmod(0o755)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run(*KERNEL, "--tool", "ncu", env=path)
+    crashing = ["unruly.host", "--backend", "cpu", "--variant", "crash", "--tool", "ncu"]
+    assert "SIGSEGV" in run("unruly", "profile", *crashing, status=1, env=path).stdout
 
 
 def test_a_pattern_must_match_one_kernel(run):

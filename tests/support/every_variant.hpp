@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-#include "bench/harness/check.hpp"
+#include "bench/harness/judge.hpp"
+#include "tests/support/skips.hpp"
 
 namespace kassay::testing {
 
@@ -20,7 +21,8 @@ Array array_of(const std::vector<T>& values, const Shape& shape) {
 class ForEachBackend : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
-    if (const std::string why = why_unavailable(GetParam()); !why.empty()) GTEST_SKIP() << why;
+    if (const std::string why = why_unavailable(GetParam()); !why.empty())
+      GTEST_SKIP() << no_gpu << why;
   }
 
   static std::vector<const Variant*> variants_of(const Case& problem) {
@@ -44,7 +46,7 @@ class ForEachBackend : public ::testing::TestWithParam<Backend> {
     Judge judge(problem);
     for (const Variant* variant : variants_of(problem)) {
       const Check check = judge.check(*variant, {});
-      EXPECT_EQ(check.outcome, Outcome::passed) << check.name() << ": " << check.message;
+      EXPECT_TRUE(check.is_right()) << check.name() << ": " << check.message;
     }
   }
 };

@@ -4,20 +4,21 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <vector>
+
 namespace kassay {
 
 /// The parameter is a Highway target. Wider ones have lower bits.
 class OnSimdTarget : public ::testing::TestWithParam<std::int64_t> {
-  void SetUp() override {
-    if ((hwy::SupportedTargets() & GetParam()) == 0)
-      GTEST_SKIP() << "this processor lacks " << hwy::TargetName(GetParam());
-    hwy::DisableTargets(GetParam() - 1);
-  }
+  void SetUp() override { hwy::DisableTargets(GetParam() - 1); }
   void TearDown() override { hwy::DisableTargets(0); }
 };
 
 inline auto widest_to_narrowest() {
-  return ::testing::Values(HWY_AVX3, HWY_AVX2, HWY_STATIC_TARGET);
+  std::vector<std::int64_t> targets{HWY_AVX3, HWY_AVX2, HWY_STATIC_TARGET};
+  std::erase_if(targets,
+                [](std::int64_t target) { return (hwy::SupportedTargets() & target) == 0; });
+  return ::testing::ValuesIn(targets);
 }
 
 }  // namespace kassay

@@ -71,6 +71,10 @@ void check_shape(const char* noun, dim3 shape, dim3 limit) {
                           shape.x, shape.y, shape.z, limit.x, limit.y, limit.z)};
 }
 
+Fault over_limit(const std::string& what) {
+  return {.kind = Kind::illegal_launch, .what = what, .exceeds_kernel_limit = true};
+}
+
 Configuration take_configuration(const Kernel& kernel) {
   if (configurations.empty()) throw Fault{Kind::illegal_launch, "it was called without <<< >>>"};
   const Configuration configuration = configurations.back();
@@ -78,15 +82,13 @@ Configuration take_configuration(const Kernel& kernel) {
   check_shape("grid", configuration.grid, max_grid_shape);
   check_shape("block", configuration.block, max_block_shape);
   if (const auto [threads, reason] = thread_limit(kernel); volume(configuration.block) > threads) {
-    throw Fault{
-        Kind::illegal_launch,
-        fmt::format("the block has {} threads; this kernel's limit is {}{}{}",
-                    volume(configuration.block), threads, reason.empty() ? "" : ": ", reason)};
+    throw over_limit(fmt::format("the block has {} threads; this kernel's limit is {}{}{}",
+                                 volume(configuration.block), threads, reason.empty() ? "" : ": ",
+                                 reason));
   }
   if (configuration.shared_bytes > dynamic_shared_limit(kernel)) {
-    throw Fault{Kind::illegal_launch,
-                fmt::format("it asks for {} bytes of shared memory; this kernel's limit is {}",
-                            configuration.shared_bytes, dynamic_shared_limit(kernel))};
+    throw over_limit(fmt::format("it asks for {} bytes of shared memory; this kernel's limit is {}",
+                                 configuration.shared_bytes, dynamic_shared_limit(kernel)));
   }
   return configuration;
 }

@@ -19,8 +19,14 @@ constinit int pipe_to_parent = -1;
 /// Where a block first reaches. The buffers are small, so a right index lies far above them.
 enum class Reach { nowhere, above, below, unknown };
 
-[[noreturn]] void end_probe(const std::string& message) {
-  _exit(write(pipe_to_parent, message.data(), message.size()) < 0);
+using enum IndexProbe::Result;
+
+/// Whether a late block of some grid has been seen to reach where it should.
+constinit bool has_reached_far = false;
+
+[[noreturn]] void end_probe(IndexProbe::Result result, const std::string& message) {
+  const std::string bytes = static_cast<char>(result) + message;
+  _exit(write(pipe_to_parent, bytes.data(), bytes.size()) < 0);
 }
 
 }  // namespace
@@ -39,9 +45,9 @@ void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
     running.is_silent = false;
     run_grid(kernel, body, grid, block, {shown, 1});
     const Finding access = take_finding().value_or(Finding{});
-    end_probe(fmt::format(
-        "index overflow in kernel {}, in a grid of {} blocks of {} threads:\n  {}\n    at {}:{}",
-        kernel.name, grid.x, block.x, symptom, access.file, access.line));
+    end_probe(wraps, fmt::format("index overflow in kernel {}, in a grid of {} blocks of {} "
+                                 "threads:\n  {}\n    at {}:{}",
+                                 kernel.name, grid.x, block.x, symptom, access.file, access.line));
   };
   if (grid.x < 4) return;
   const std::size_t late = grid.x - 2, edge = (std::size_t{1} << 31) / block.x;
@@ -54,9 +60,12 @@ void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
       reach_of(edge + 2) == Reach::nowhere) {
     conclude(edge - 1, "the threads from 2^31 on do nothing, while those before them reach");
   }
+  // An earlier block may be the last with any work, but must lie beyond the wrap.
+  has_reached_far |=
+      late > edge && (reach_of(late) == Reach::above || reach_of(edge + 1) == Reach::above);
 }
 
-std::optional<std::string> find_index_overflow(const std::function<void()>& queue_work) {
+IndexProbe probe_index_width(const std::function<void()>& queue_work) {
   int ends[2];
   const pid_t child = pipe(ends) == 0 ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "probing a huge grid");
@@ -68,12 +77,14 @@ std::optional<std::string> find_index_overflow(const std::function<void()>& queu
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     pipe_to_parent = ends[1];
+    observe_findings({});
     try {
       queue_work();
     } catch (...) {
-      end_probe("");  // To refuse the size is right.
+      end_probe(undecided, "the launcher refuses such a size");
     }
-    end_probe("");
+    if (has_reached_far) end_probe(sound, "");
+    end_probe(undecided, "no grid has a thread beyond 2^31 whose index can be followed");
   }
   close(ends[1]);
   std::string message;
@@ -82,7 +93,8 @@ std::optional<std::string> find_index_overflow(const std::function<void()>& queu
     message.append(part, count);
   close(ends[0]);
   waitpid(child, nullptr, 0);
-  return message.empty() ? std::nullopt : std::optional(message);
+  if (message.empty()) return {undecided, "the launcher does not return at such a size"};
+  return {static_cast<IndexProbe::Result>(message[0]), message.substr(1)};
 }
 
 }  // namespace kassay::emulator

@@ -11,6 +11,11 @@ namespace {
 constinit std::optional<Finding> first_finding;
 constinit std::size_t findings = 0;
 
+auto& observer() {
+  static std::function<void(const Finding&)> instance;
+  return instance;
+}
+
 struct KindInfo {
   std::string_view name;
   cudaError_t error;
@@ -61,7 +66,12 @@ void report(const Fault& fault, const std::string& where, const Trace& trace) {
   first_finding = Finding{fault.kind,
                           fmt::format("{} in {}:\n  {}{}{}", to_string(fault.kind), where,
                                       fault.what, describe(trace), fault.other_side),
-                          std::move(frame.file), frame.line};
+                          std::move(frame.file), frame.line, fault.exceeds_kernel_limit};
+  if (observer()) observer()(*first_finding);
+}
+
+void observe_findings(std::function<void(const Finding&)> new_observer) {
+  observer() = std::move(new_observer);
 }
 
 std::size_t count_findings() { return findings; }

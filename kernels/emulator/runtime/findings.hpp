@@ -15,6 +15,7 @@ struct Fault {
   Kind kind;
   std::string what;
   std::string other_side = {};  ///< Follows the trace.
+  bool exceeds_kernel_limit = false;
 };
 
 /// Keeps the finding unless there is one already. `where` is a kernel and thread, or a call.
