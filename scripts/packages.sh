@@ -28,6 +28,24 @@ MESSAGE
   return 4
 }
 
+# Unpacks Debian's nsys in build/nsys/bin. To install it would bring NVIDIA's driver too.
+unpack_nsys() (
+  [[ -x build/nsys/bin/nsys ]] && exit
+  install_packages libssh-4
+  mkdir -p build/nsys/{bin,lists/partial}
+  cd build/nsys || exit
+  echo "deb http://deb.debian.org/debian bookworm non-free" >sources.list
+  apt=(apt-get -qq -o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts=/dev/null
+    -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD" -o APT::Sandbox::User="$(id -un)")
+  "${apt[@]}" update
+  "${apt[@]}" download nsight-systems nsight-systems-target
+  for package in ./*.deb; do dpkg-deb --extract "$package" .; done
+  # nsys looks for its other half beside its own folder.
+  ln -sf /usr/lib/x86_64-linux-gnu/libssh.so.4 usr/lib/x86_64-linux-gnu/
+  ln -sfn "$PWD/usr/lib/nsight-systems/host-linux-x64" usr/lib/x86_64-linux-gnu/nsight-systems/
+  ln -s "$PWD/usr/lib/x86_64-linux-gnu/nsight-systems/target-linux-x64/nsys" bin/
+)
+
 install_python_tools() {
   cmp -s requirements.txt build/python/requirements.txt && return 0
   echo "Installing requirements.txt with pip, in build/python" >&2
