@@ -42,7 +42,7 @@ Index exchange_period(const Deck& deck, Index guard) {
 }
 
 void assign_cells(Layout& layout, const Deck& deck, int rank) {
-  const Index share = deck.Nz / layout.ranks, absorber = layout.inject + layout.damp;
+  const Index share = deck.Nz / layout.ranks, absorber = layout.absorber();
   const bool first = rank == 0, last = rank == layout.ranks - 1;
   layout.rank = rank;
   layout.first_physical = rank * share;

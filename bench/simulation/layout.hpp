@@ -25,6 +25,8 @@ struct Layout {
 
   /// E, B and, with a PML, its four split fields.
   Index components() const { return n_pml > 0 ? 10 : 6; }
+  /// The cells that are owned beyond each open end of the physical box.
+  Index absorber() const { return inject + damp; }
   /// Whether the local grid is the whole of a periodic box.
   bool wraps() const { return guard == 0; }
   /// The local row of a cell.

@@ -1,4 +1,8 @@
+// A row is injected once a quotient reaches a whole number, and round decks make it one exactly.
+// Rounding then decides, so every position here comes from FBPIC's operations, in their order.
 #include "bench/simulation/plasma.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>
@@ -26,31 +30,51 @@ Plasma::Plasma(const Deck& deck, const Layout& layout, const Species& species)
       speed_(si::c * species.uz_m /
              std::sqrt(1 + species.ux_m * species.ux_m + species.uy_m * species.uy_m +
                        species.uz_m * species.uz_m)),
-      cells_(centres_between(species.p_zmin, species.p_zmax, deck.zmin, layout.dz,
-                             {layout.first_physical, layout.first_physical + layout.physical})),
       injects_(deck.window_speed && species.continuous_injection &&
                layout.rank == layout.ranks - 1),
       next_id_(layout.rank) {
-  const Span columns = centres_between(species.p_rmin, species.p_rmax, 0, layout.dr, {0, deck.Nr});
+  const double local_zmin = layout.local_zmin(deck.zmin);
+  const Centres z{local_zmin, layout.edge(local_zmin, layout.Nz), layout.Nz};
+  const Index first = layout.row_of(layout.first_physical);
+  const Span cells = z.between(species.p_zmin, species.p_zmax, {first, first + layout.physical});
+  if (cells.size() > 0) {
+    const double half_cell = (z[1] - z[0]) / 2;
+    first_rows_ = {z[cells.first] - half_cell, z[cells.last - 1] + half_cell,
+                   cells.size() * lattice_.p_nz};
+    row_spacing_ = first_rows_.spacing();
+  }
+
+  const Centres r{0, layout.Nr * layout.dr, layout.Nr};
+  const Span columns = r.between(species.p_rmin, species.p_rmax, {0, deck.Nr});
+  deck.require(
+      columns.size() > 0,
+      fmt::format("p_rmin and p_rmax of species '{}' select no cell; expected a range that "
+                  "holds one of the cells' centres, which run from {:.6g} to {:.6g}",
+                  species.name, r[0], r[deck.Nr - 1]));
   rings_ = {columns.first * lattice_.p_nr, columns.last * lattice_.p_nr};
 }
 
-Plasma::Span Plasma::centres_between(double low, double high, double origin, double spacing,
-                                     Span cells) {
-  const auto centre = [&](Index cell) { return origin + (cell + 0.5) * spacing; };
-  while (cells.size() > 0 && centre(cells.first) <= low) ++cells.first;
-  while (cells.size() > 0 && centre(cells.last - 1) >= high) --cells.last;
-  return cells;
+Plasma::Span Plasma::Centres::between(double least, double most, Span span) const {
+  while (span.size() > 0 && (*this)[span.first] <= least) ++span.first;
+  while (span.size() > 0 && (*this)[span.last - 1] >= most) --span.last;
+  return span;
+}
+
+bool Plasma::lies_ahead() const {
+  if (!deck_.window_speed || !species_.continuous_injection || *deck_.window_speed <= speed_)
+    return false;
+  const auto is_ahead = [&](const auto& point) { return point[0] > deck_.zmax && point[1] > 0; };
+  return density_at(deck_.zmax) > 0 || std::ranges::any_of(species_.density_profile, is_ahead);
 }
 
 double Plasma::expected_count() const {
-  auto cells = static_cast<double>(cells_.size());
+  auto rows = static_cast<double>(first_rows_.count);
   if (deck_.window_speed && species_.continuous_injection) {
     const double ahead =
         layout_.exchange_period * deck_.dt * std::abs(*deck_.window_speed - speed_);
-    cells = layout_.owned + 2 * ahead / layout_.dz;
+    rows = (layout_.owned + 2 * ahead / layout_.dz) * lattice_.p_nz;
   }
-  return cells * lattice_.p_nz * rings_.size() * lattice_.p_nt;
+  return rows * rings_.size() * lattice_.p_nt;
 }
 
 double Plasma::density_at(double zeta) const {
@@ -65,8 +89,17 @@ double Plasma::density_at(double zeta) const {
   return lattice_.n * (f0 + (f1 - f0) / (z1 - z0) * (zeta - z0));
 }
 
-HostParticles Plasma::create(std::vector<Row> rows) {
-  std::erase_if(rows, [](const Row& row) { return row.density <= 0; });
+HostParticles Plasma::create(const Centres& positions, double time) {
+  struct Row {
+    Index k;
+    double z, density;
+  };
+  std::vector<Row> rows;
+  for (Index i = 0; i < positions.count; ++i) {
+    const double zeta = positions[i] - speed_ * time, density = density_at(zeta);
+    const Index k = std::llround((zeta - deck_.zmin) / layout_.dz * lattice_.p_nz - 0.5);
+    if (density > 0) rows.push_back({k, positions[i], density});
+  }
   HostParticles particles =
       blank_particles(species_, std::ssize(rows) * rings_.size() * lattice_.p_nt);
   const auto real = [&](const char* name) { return particles.at(name).view<double>(); };
@@ -97,17 +130,13 @@ HostParticles Plasma::create(std::vector<Row> rows) {
 }
 
 HostParticles Plasma::load() {
-  std::vector<Row> rows;
-  for (Index k = cells_.first * lattice_.p_nz; k < cells_.last * lattice_.p_nz && rings_.size() > 0;
-       ++k) {
-    const double z = deck_.zmin + (k + 0.5) * row_spacing_;
-    rows.push_back({k, z, density_at(z)});
-  }
-  HostParticles particles = create(std::move(rows));
+  HostParticles particles = create(first_rows_, 0);
   if (injects_) {
     const View<double> z = particles.at("z").view<double>();
-    z_end_ = z.size() > 0 ? z[z.size() - 1] + row_spacing_ / 2 : deck_.zmax;
-    z_inject_ = layout_.edge(deck_.zmin, deck_.Nz + layout_.damp + 3) +
+    z_end_ = z.size() > 0 ? z[z.size() - 1] + row_spacing_ / 2 : layout_.edge(deck_.zmin, deck_.Nz);
+    const double outer_zmax = layout_.edge(layout_.edge(deck_.zmin, -layout_.absorber()),
+                                           deck_.Nz + 2 * layout_.absorber());
+    z_inject_ = layout_.edge(outer_zmax, 3 - layout_.inject) +
                 layout_.exchange_period * deck_.dt * (*deck_.window_speed - speed_);
   }
   return particles;
@@ -123,12 +152,8 @@ void Plasma::advance(double duration) {
 }
 
 HostParticles Plasma::inject(double time) {
-  std::vector<Row> rows;
-  for (Index behind = std::exchange(waiting_rows_, 0); behind > 0; --behind) {
-    const double z = z_end_ - (behind - 0.5) * row_spacing_, zeta = z - speed_ * time;
-    rows.push_back({std::llround((zeta - deck_.zmin) / row_spacing_ - 0.5), z, density_at(zeta)});
-  }
-  return create(std::move(rows));
+  const Index rows = std::exchange(waiting_rows_, 0);
+  return create({z_end_ - rows * row_spacing_, z_end_, rows}, time);
 }
 
 }  // namespace kassay::simulation

@@ -8,11 +8,14 @@ namespace kassay::simulation {
 
 class Plasma {
  public:
-  /// The species must have a lattice.
+  /// The species must have a lattice. Throws InputError if its range in r selects no cell.
   Plasma(const Deck& deck, const Layout& layout, const Species& species);
 
   /// About the most particles that this rank will hold.
   double expected_count() const;
+
+  /// Whether a moving window will ever bring particles into the box.
+  bool lies_ahead() const;
 
   /// Fills this rank's physical cells.
   HostParticles load();
@@ -24,11 +27,6 @@ class Plasma {
   HostParticles inject(double time);
 
  private:
-  struct Row {
-    Index k;
-    double z, density;
-  };
-
   /// Cells, or lattice sites, from `first` up to `last`.
   struct Span {
     Index first, last;
@@ -36,16 +34,28 @@ class Plasma {
     Index size() const { return last - first; }
   };
 
-  static Span centres_between(double low, double high, double origin, double spacing, Span cells);
+  /// The middles of `count` equal parts of an interval.
+  struct Centres {
+    double low, high;
+    Index count;
+
+    double spacing() const { return (high - low) / static_cast<double>(count); }
+    double operator[](Index i) const { return low + spacing() * (i + 0.5); }
+    /// Those of `span` that lie strictly between two bounds.
+    Span between(double least, double most, Span span) const;
+  };
+
   double density_at(double zeta) const;
-  HostParticles create(std::vector<Row> rows);
+  /// Makes particles in the rows at these positions, where the plasma has a density.
+  HostParticles create(const Centres& positions, double time);
 
   const Deck& deck_;
   const Layout& layout_;
   const Species& species_;
   const Lattice& lattice_;
   double row_spacing_, speed_;
-  Span cells_, rings_;
+  Centres first_rows_{};
+  Span rings_{};
   bool injects_;
   std::uint64_t next_id_;
   /// The front of the plasma, the point to fill up to, and the rows behind the front that are not
