@@ -1,20 +1,18 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
 namespace kassay::ranks {
 
-/// The launchers of Open MPI, MPICH and Slurm each count the processes in one of these.
-inline bool one_of_several_ranks() {
-  constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-  return std::ranges::any_of(variables, [](const char* name) {
-    const char* count = std::getenv(name);
-    return count && std::atoi(count) > 1;
-  });
+/// How many processes the launcher of Open MPI, MPICH or Slurm started. Slurm's count comes last,
+/// since under mpirun it is that of mpirun's own helpers.
+inline int launched_ranks() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* count = std::getenv(name)) return std::atoi(count);
+  }
+  return 1;
 }
 
 inline void print_error(const std::string& message) {

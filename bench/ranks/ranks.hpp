@@ -13,11 +13,14 @@ struct World {
   int rank = 0, size = 1;
   /// Among the ranks on this node.
   int local_rank = 0, local_size = 1;
-  /// Whether MPI takes pointers to device memory.
+  /// Whether MPI says that it takes pointers to device memory.
   bool cuda_aware = false;
+  /// KASSAY_MPI_HOST_BUFFERS=1, for an MPI that says so wrongly.
+  bool forces_host_buffers = false;
 };
 
-/// Joins the other ranks at the first call.
+/// Joins the other ranks at the first call. Throws EnvironmentError if MPI does not see as many as
+/// the launcher started.
 const World& world();
 
 /// MPI's name and version, or empty in a build without it.

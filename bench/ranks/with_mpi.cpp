@@ -4,6 +4,8 @@
 #include <mpi-ext.h>
 #endif
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <limits>
 #include <thread>
@@ -38,15 +40,30 @@ int words_in(std::size_t bytes) {
   return static_cast<int>(bytes / 8);
 }
 
+bool wants_host_buffers() {
+  const char* variable = std::getenv("KASSAY_MPI_HOST_BUFFERS");
+  const std::string value = variable ? variable : "";
+  if (value.empty() || value == "0" || value == "1") return value == "1";
+  throw InputError(fmt::format("KASSAY_MPI_HOST_BUFFERS is '{}'; expected 0 or 1", value));
+}
+
 World join() {
   World joined;
-  if (!one_of_several_ranks()) return joined;
+  if (launched_ranks() <= 1) return joined;
+  joined.forces_host_buffers = wants_host_buffers();
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
-  started = true;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_rank(MPI_COMM_WORLD, &joined.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &joined.size);
+  if (joined.size != launched_ranks()) {
+    MPI_Finalize();
+    throw EnvironmentError(fmt::format(
+        "the launcher started {} processes, but MPI sees {}, so they would repeat one another's "
+        "work; use the mpirun of {}, or srun with an --mpi option that suits it",
+        launched_ranks(), joined.size, library()));
+  }
+  started = true;
   MPI_Comm node = MPI_COMM_NULL;
   check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
   MPI_Comm_rank(node, &joined.local_rank);

@@ -7,7 +7,7 @@ namespace kassay::ranks {
 
 const World& world() {
   // Each process would run the whole deck, and all would write the same files.
-  if (one_of_several_ranks())
+  if (launched_ranks() > 1)
     throw Unavailable("kassay was built without MPI, so it cannot run on several ranks");
   static const World alone;
   return alone;

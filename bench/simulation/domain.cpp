@@ -6,6 +6,13 @@
 
 namespace kassay::simulation {
 
+bool copies_messages(Backend backend) {
+  const ranks::World& world = ranks::world();
+  const bool mpi_takes_memory =
+      backend == Backend::cuda ? world.cuda_aware : backend != Backend::emulated;
+  return world.forces_host_buffers || !mpi_takes_memory;
+}
+
 Domain::Domain(Deck run_deck, const RunSettings& settings)
     : deck(std::move(run_deck)),
       machine(settings),
@@ -38,7 +45,7 @@ void Domain::exchange_bytes(Sides<View<std::byte>> send, Sides<View<std::byte>> 
   Device& device = machine.device();
 
   stages.run(Stage::communication, [&] {
-    if (machine.on_host() || (machine.backend() == Backend::cuda && ranks::world().cuda_aware)) {
+    if (!copies_messages(machine.backend())) {
       device.synchronize();  // MPI knows nothing of streams.
       return transfer();
     }

@@ -12,6 +12,9 @@ struct Sides {
   T left, right;
 };
 
+/// Whether messages to other ranks are copied through buffers on the host.
+bool copies_messages(Backend backend);
+
 class Domain {
  public:
   Domain(Deck run_deck, const RunSettings& settings);
