@@ -13,7 +13,7 @@ double relative(double difference, double scale) {
 }
 
 void take_worse(Difference& worst, double error, const std::string& quantity) {
-  if (error > worst.error) worst = {error, quantity};
+  if (error > worst.error) worst.error = error, worst.quantity = quantity;
 }
 
 /// E with c B, and rho with J / c, share a scale.
@@ -128,11 +128,20 @@ double compare_particles(const HostParticles& expected, const HostParticles& act
 
 }  // namespace
 
+Contents contents_of(const State& state) {
+  const auto is_nonzero = [](Complex value) { return value.re != 0 || value.im != 0; };
+  Contents contents{.steps = state.iteration};
+  for (const auto& [name, field] : state.fields)
+    contents.has_fields |= std::ranges::any_of(field.view<Complex>(), is_nonzero);
+  for (const auto& [name, particles] : state.species) contents.particles += count_of(particles);
+  return contents;
+}
+
 Difference compare_states(const State& expected, const State& actual, double tolerance,
                           double least_density) {
   if (actual.iteration != expected.iteration) return {infinity, "iteration"};
   if (actual.species.size() != expected.species.size()) return {infinity, "species"};
-  Difference worst;
+  Difference worst{.compared = contents_of(expected)};
   take_worse(worst, relative(actual.time - expected.time, expected.time), "time");
   take_worse(worst,
              relative(actual.zmin - expected.zmin,

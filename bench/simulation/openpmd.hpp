@@ -6,6 +6,14 @@
 
 namespace kassay::simulation {
 
+/// Powers of length, mass, time and current.
+using Dimension = std::array<double, 4>;
+
+inline const std::map<std::string, Dimension> record_dimensions{
+    {"E", {1, 1, -3, -1}},       {"B", {0, 1, -2, -1}},      {"J", {-2, 0, 0, 1}},
+    {"rho", {-3, 0, 1, 1}},      {"position", {1, 0, 0, 0}}, {"positionOffset", {1, 0, 0, 0}},
+    {"momentum", {1, 1, -1, 0}}, {"charge", {0, 0, 1, 1}},   {"mass", {0, 1, 0, 0}}};
+
 struct Snapshot {
   Index iteration;
   double time, dt, zmin, dz;
@@ -22,7 +30,7 @@ Snapshot snapshot_of(const State& state, const Deck& deck);
 void write_openpmd(const std::filesystem::path& directory, const Snapshot& snapshot,
                    const Deck& deck);
 
-/// The E, B and particles of a file's one iteration, moved along z into the deck's box.
+/// The E, B and particles of a file's one iteration. With no mesh, its box is taken for the deck's.
 State read_openpmd(const hdf5::Reader& file, const Deck& deck);
 
 }  // namespace kassay::simulation

@@ -5,14 +5,12 @@
 
 #include "bench/harness/build_info.hpp"
 #include "bench/simulation/openpmd.hpp"
+#include "bench/simulation/series.hpp"
 
 namespace kassay::simulation {
 namespace {
 
 using hdf5::Writer;
-
-/// Powers of length, mass, time and current.
-using Dimension = std::array<double, 4>;
 
 Array list(std::initializer_list<double> values) {
   Array array = Array::of<double>({std::ssize(values)});
@@ -38,9 +36,7 @@ void write_mesh(const Writer& file, const std::string& path, const std::string& 
   } else {
     for (const char axis : {'r', 't', 'z'}) write_component(path + '/' + axis, name + axis);
   }
-  const std::map<std::string, Dimension> units{
-      {"E", {1, 1, -3, -1}}, {"B", {0, 1, -2, -1}}, {"J", {-2, 0, 0, 1}}, {"rho", {-3, 0, 1, 1}}};
-  describe_record(file, path, units.at(name), name == "J" ? snapshot.stagger : 0);
+  describe_record(file, path, record_dimensions.at(name), name == "J" ? snapshot.stagger : 0);
   file.fixed_text(path, "geometry", "thetaMode");
   file.fixed_text(path, "geometryParameters", fmt::format("m={};imag=+", deck.Nm));
   file.fixed_text(path, "dataOrder", "C");
@@ -70,8 +66,9 @@ void write_species(const Writer& file, const std::string& path, const Species& s
     file.attribute(path + name, "shape", count);
     file.attribute(path + name, "unitSI", 1.0);
   };
-  const auto record = [&](const std::string& name, Dimension unit, double weighting_power,
-                          double time_offset = 0) {
+  const auto record = [&](const std::string& name, double weighting_power, double time_offset = 0) {
+    const Dimension unit =
+        record_dimensions.contains(name) ? record_dimensions.at(name) : Dimension{};
     describe_record(file, path + name, unit, time_offset);
     file.attribute32(path + name, "macroWeighted", name == "weighting" ? 1 : 0);
     file.attribute(path + name, "weightingPower", weighting_power);
@@ -85,16 +82,14 @@ void write_species(const Writer& file, const std::string& path, const Species& s
   varying("weighting", "w");
   constant("charge", species.q);
   constant("mass", species.m);
-  record("position", {1, 0, 0, 0}, 0);
-  record("positionOffset", {1, 0, 0, 0}, 0);
-  record("momentum", {1, 1, -1, 0}, 1, stagger);
-  record("weighting", {}, 1);
-  record("charge", {0, 0, 1, 1}, 1);
-  record("mass", {0, 1, 0, 0}, 1);
+  record("position", 0);
+  record("positionOffset", 0);
+  record("momentum", 1, stagger);
+  for (const char* name : {"weighting", "charge", "mass"}) record(name, 1);
   while (!particles.empty()) {
     const std::string name = particles.begin()->first;
     varying(name, name);
-    record(name, {}, 0);
+    record(name, 0);
   }
 }
 
@@ -124,7 +119,7 @@ Snapshot snapshot_of(const State& state, const Deck& deck) {
 void write_openpmd(const std::filesystem::path& directory, const Snapshot& snapshot,
                    const Deck& deck) {
   const Diagnostics& wanted = *deck.diagnostics;
-  hdf5::write(directory / fmt::format("data{:08}.h5", snapshot.iteration), [&](const Writer& file) {
+  hdf5::write(directory / snapshot_name(snapshot.iteration), [&](const Writer& file) {
     file.fixed_text("/", "openPMD", "1.1.0");
     file.attribute32("/", "openPMDextension", 0);
     file.fixed_text("/", "basePath", "/data/%T/");
