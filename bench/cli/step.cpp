@@ -5,14 +5,78 @@
 #include "bench/cli/commands.hpp"
 #include "bench/harness/case_file.hpp"
 #include "bench/harness/errors.hpp"
+#include "bench/harness/files.hpp"
 #include "bench/ranks/ranks.hpp"
 #include "bench/simulation/capture.hpp"
 #include "bench/simulation/report.hpp"
+#include "bench/simulation/series.hpp"
 
 namespace kassay::cli {
 namespace {
 
 using namespace simulation;
+
+/// This rank's, or empty if nothing is to be captured.
+std::filesystem::path capture_file(const Options& options) {
+  if (options.capture.empty()) return {};
+  std::filesystem::path file = options.out;
+  if (file.empty())
+    file = fmt::format("{}.step{}.h5", kernel_named(options.capture).name, options.at.value_or(0));
+  if (ranks::world().size > 1)
+    file.replace_extension(fmt::format("rank{}.h5", ranks::world().rank));
+  return file;
+}
+
+/// Refuses a file that has two roles, one of them an output's. The command line alone does not show
+/// the deck's files, nor the name that a capture gets.
+void require_distinct_files(const Deck& deck, const Options& options, bool writes_snapshots) {
+  namespace fs = std::filesystem;
+  struct File {
+    const char* role;
+    fs::path path;
+    bool is_output;
+  };
+  std::vector<File> files{{"the deck", deck.path, false},
+                          {"initial_state", deck.initial_state.value_or(""), false},
+                          {"--table", options.table, false},
+                          {"--state-out", options.state_out, true},
+                          {"--json", options.json == "-" ? "" : options.json, true},
+                          {"the captured case", capture_file(options), true}};
+  std::erase_if(files,
+                [](const File& file) { return file.path.empty() || fs::is_other(file.path); });
+  for (const File& file : files) {
+    if (writes_snapshots) {
+      deck.require(
+          !is_in_series(*deck.diagnostics, file.path),
+          fmt::format("{} is {}, among the snapshots that this run writes; expected another "
+                      "diagnostics.directory than {}",
+                      file.role, file.path.string(), deck.diagnostics->directory.string()));
+    }
+    for (const File& other : files) {
+      if (&other == &file || !other.is_output) continue;
+      std::error_code absent;
+      const bool is_same = fs::equivalent(file.path, other.path, absent) ||
+                           fs::weakly_canonical(fs::absolute(file.path)) ==
+                               fs::weakly_canonical(fs::absolute(other.path));
+      deck.require(!is_same, fmt::format("{} is {}, which would replace {}; expected another file",
+                                         other.role, other.path.string(), file.role));
+    }
+  }
+}
+
+/// With a graph only where the run can have one, so that what is verified is what is timed.
+RunSettings settings_for(const Deck& deck, const Options& options) {
+  RunSettings settings = options.run_settings(options.one_backend());
+  if (options.verify && settings.backend == Backend::reference) {
+    throw InputError(
+        "--verify would compare the reference with itself; expected another --backend");
+  }
+  if (const std::optional<std::string> obstacle = why_no_graph(deck, settings)) {
+    deck.require(options.graph != "on", "--graph on cannot be had: " + *obstacle);
+    settings.graph = false;
+  }
+  return settings;
+}
 
 void save_capture(const Deck& deck, RunSettings settings, const Options& options) {
   const CatalogEntry& kernel = kernel_named(options.capture);
@@ -22,10 +86,7 @@ void save_capture(const Deck& deck, RunSettings settings, const Options& options
         "--at {} is not among the run's {} steps, which count from 0; --steps makes it longer", at,
         deck.steps));
   }
-  std::filesystem::path file =
-      options.out.empty() ? fmt::format("{}.step{}.h5", kernel.name, at) : options.out;
-  if (ranks::world().size > 1)
-    file.replace_extension(fmt::format("rank{}.h5", ranks::world().rank));
+  const std::filesystem::path file = capture_file(options);
   settings.variant = options.selection.variant;
   const std::string source = fmt::format("step {} of {} on {}", at, deck.path.filename().string(),
                                          name_of(settings.backend));
@@ -39,28 +100,34 @@ void save_capture(const Deck& deck, RunSettings settings, const Options& options
 int step(const Options& options) {
   Deck deck = read_deck(options.input);
   deck.steps = options.steps.value_or(deck.steps);
-  RunSettings settings = options.run_settings(options.one_backend());
-  if (!options.capture.empty()) {
-    // In a run of its own, so that it is in no time.
-    save_capture(deck, settings, options);
-    if (!options.verify && options.json.empty() && options.state_out.empty()) return 0;
-  }
+  RunSettings settings = settings_for(deck, options);
+  const bool is_first_rank = ranks::world().rank == 0;
+  const bool runs = options.capture.empty() || options.verify || !options.json.empty() ||
+                    !options.state_out.empty();
+  require_distinct_files(deck, options, runs && deck.diagnostics);
+  require_writable(capture_file(options));
+  if (runs && deck.diagnostics && is_first_rank) prepare_folders(*deck.diagnostics);
 
-  std::optional<Difference> verified;
-  if (options.verify) verified = ReferenceRun(deck).verify(settings);
-  const RunReport report = run(deck, settings, !options.state_out.empty());
-  Json json = run_json(deck, report, verified);
-  std::string text = describe_run(json);
-  if (report.settings.graph &&
-      (options.graph.empty() ? report.timing.has_value() : options.graph == "both")) {
-    settings.graph = false;
+  // In a run of its own, so that it is in no time.
+  if (!options.capture.empty()) save_capture(deck, settings, options);
+  if (!runs) return 0;
+
+  const auto verify_and_run = [&](const std::string& state_out) {
+    std::optional<Difference> verified;
     if (options.verify) verified = ReferenceRun(deck).verify(settings);
-    text += describe_run(json["without_graph"] = run_json(deck, run(deck, settings), verified));
+    const RunReport report = run(deck, settings, !state_out.empty());
+    if (report.state && is_first_rank) write_state(state_out, *report.state);
+    Json json = run_json(deck, report, verified);
+    if (is_first_rank) fmt::print(options.text(), "{}", describe_run(json));
+    return json;
+  };
+  Json json = verify_and_run(options.state_out);
+  const bool is_timed = !json["seconds_per_step"].is_null();
+  if (settings.graph && (options.graph.empty() ? is_timed : options.graph == "both")) {
+    settings.graph = false;
+    json["without_graph"] = verify_and_run("");
   }
-  if (ranks::world().rank != 0) return 0;
-  fmt::print(options.text(), "{}", text);
-  if (report.state) write_state(options.state_out, *report.state);
-  write_json(options.json, json);
+  if (is_first_rank) write_json(options.json, json);
   return 0;
 }
 

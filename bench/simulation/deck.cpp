@@ -1,6 +1,7 @@
 #include "bench/simulation/deck.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "bench/harness/files.hpp"
@@ -12,6 +13,16 @@ namespace {
 constexpr Index most_steps = Index{1} << 40, most_rows = 1 << 24, most_columns = 1 << 14,
                 most_modes = 64, most_per_cell = 1 << 16, most_snapshots = 1 << 16;
 constexpr std::size_t largest_deck = 1 << 22;
+
+/// A path in which a leading ~/ stands for the home folder, as in a shell.
+std::filesystem::path read_path(const TomlTable& table, std::string_view key) {
+  const std::string text = table.text(key);
+  table.expect(text.find('\0') == std::string::npos, key, "a path");
+  if (text != "~" && !text.starts_with("~/")) return text;
+  const char* home = std::getenv("HOME");
+  table.expect(home && *home, key, "a path without ~, since HOME is not set");
+  return home + text.substr(1);
+}
 
 Species read_species(const TomlTable& table) {
   Species species{.name = table.text("name"), .q = table.real("q"), .m = table.positive("m")};
@@ -29,6 +40,8 @@ Species read_species(const TomlTable& table) {
   species.p_zmax = table.real("p_zmax", species.p_zmax);
   species.p_rmin = table.real("p_rmin", species.p_rmin);
   species.p_rmax = table.real("p_rmax", species.p_rmax);
+  table.expect(species.p_zmin < species.p_zmax, "p_zmin", "less than p_zmax");
+  table.expect(species.p_rmin < species.p_rmax, "p_rmax", "more than p_rmin");
   species.ux_m = table.real("ux_m", 0);
   species.uy_m = table.real("uy_m", 0);
   species.uz_m = table.real("uz_m", 0);
@@ -40,6 +53,11 @@ Species read_species(const TomlTable& table) {
   }
   species.continuous_injection = table.flag("continuous_injection", true);
   species.track = table.flag("track", false);
+  for (const char* key :
+       {"p_zmin", "p_zmax", "p_rmin", "p_rmax", "ux_m", "uy_m", "uz_m", "density_profile"}) {
+    table.expect(species.lattice || !table.has(key), key,
+                 "it only with n: particles from a file are taken as they are");
+  }
   return species;
 }
 
@@ -74,12 +92,14 @@ LabFrame read_lab_frame(const TomlTable& table) {
 
 Diagnostics read_diagnostics(const TomlTable& table, const Deck& deck) {
   Diagnostics diagnostics;
-  diagnostics.directory = table.text("directory", diagnostics.directory);
+  if (table.has("directory")) diagnostics.directory = read_path(table, "directory");
   table.expect(table.has("period") || table.has("lab_frame"), "period", "it, or a lab_frame table");
   if (table.has("period")) diagnostics.period = table.integer("period", 1, most_steps);
   diagnostics.fields = table.subset("fields", diagnostics.fields);
   for (const Species& species : deck.species) diagnostics.species.push_back(species.name);
   diagnostics.species = table.subset("species", diagnostics.species);
+  table.expect(!diagnostics.fields.empty() || !diagnostics.species.empty(), "fields",
+               "a field or a species to write");
   if (table.has("lab_frame")) {
     table.expect(deck.open_z, "lab_frame", R"(it only with boundaries.z = "open")");
     diagnostics.lab_frame = read_lab_frame(
@@ -157,17 +177,20 @@ Deck read_root(const toml::table& root, const std::filesystem::path& path) {
   read_solver(table, deck);
   deck.staggered_angles = !table.is("angles", "aligned", "staggered");
   if (table.has("initial_state"))
-    deck.initial_state = path.parent_path() / table.text("initial_state");
+    deck.initial_state = path.parent_path() / read_path(table, "initial_state");
 
-  for (const TomlTable& entry :
-       table.tables("species", {"name", "q", "m", "n", "p_nz", "p_nr", "p_nt", "p_zmin", "p_zmax",
-                                "p_rmin", "p_rmax", "ux_m", "uy_m", "uz_m", "density_profile",
-                                "continuous_injection", "track"})) {
+  const std::vector<TomlTable> entries =
+      table.tables("species", {"name", "q", "m", "n", "p_nz", "p_nr", "p_nt", "p_zmin", "p_zmax",
+                               "p_rmin", "p_rmax", "ux_m", "uy_m", "uz_m", "density_profile",
+                               "continuous_injection", "track"});
+  for (const TomlTable& entry : entries) {
     const Species species = read_species(entry);
     entry.expect(std::ranges::count(deck.species, species.name, &Species::name) == 0, "name",
                  "a name that no other species has");
     deck.species.push_back(species);
   }
+  for (const TomlTable& entry : entries)
+    entry.expect(entry.has("n") || deck.initial_state, "n", "it, or an initial_state");
   for (const TomlTable& entry :
        table.tables("laser", {"a0", "waist", "tau", "z0", "zf", "lambda0", "theta_pol", "method",
                               "z0_antenna", "gamma_boost"})) {

@@ -48,6 +48,7 @@ struct Diagnostics {
   std::optional<LabFrame> lab_frame;
 };
 
+/// A new member, here or above, also belongs in digest_of.
 struct Deck {
   /// Where it was read from, for messages.
   std::filesystem::path path;
@@ -79,5 +80,9 @@ struct Deck {
 /// Throws InputError, which names the file and the key.
 Deck read_deck(const std::filesystem::path& path);
 Deck parse_deck(std::string_view text, const std::filesystem::path& path);
+
+/// Sixteen hex digits that follow from the work in each step: from every setting but `steps` and
+/// the diagnostics' directory, and from the bytes of the initial state.
+std::string digest_of(const Deck& deck);
 
 }  // namespace kassay::simulation

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "bench/harness/files.hpp"
 #include "bench/ranks/ranks.hpp"
 #include "bench/simulation/laser.hpp"
+#include "bench/simulation/series.hpp"
 
 namespace kassay::simulation {
 namespace {
@@ -84,7 +86,7 @@ void LabSnapshots::collect() {
     return plane_in_lab(snapshot) < snapshot.zmin;
   };
   for (const Buffered& snapshot : pending_) {
-    if (complete(snapshot)) write(snapshot);
+    if (complete(snapshot)) written_.finished += write(snapshot, lab_frame_folder);
   }
   std::erase_if(pending_, complete);
 }
@@ -94,6 +96,7 @@ void LabSnapshots::add_slice(Buffered& snapshot) {
   const Index row = snapshot.last_row
                         ? *snapshot.last_row - 1
                         : static_cast<Index>((plane_in_lab(snapshot) - snapshot.zmin) / dz_);
+  snapshot.first_row = snapshot.first_row.value_or(row);
   snapshot.last_row = row;
   const double z = plane(snapshot, simulation_.iteration() * deck_.dt);
   const double left = layout_.edge(simulation_.box_zmin(), layout_.first_physical);
@@ -134,8 +137,13 @@ void LabSnapshots::add_particles(Buffered& snapshot, Particles& particles) const
   if (!crossed.empty()) snapshot.crossed[particles.species().name].push_back(select(near, crossed));
 }
 
-void LabSnapshots::write(const Buffered& snapshot) const {
-  Snapshot whole{snapshot.number, snapshot.time, frame_.interval, snapshot.zmin, dz_, 0};
+bool LabSnapshots::write(const Buffered& snapshot, const char* folder) const {
+  if (!snapshot.last_row) return false;
+  const Index lowest = std::max<Index>(*snapshot.last_row, 0),
+              rows = std::min(*snapshot.first_row + 1, Nz_) - lowest;
+  if (rows <= 0) return false;
+  Snapshot whole{
+      snapshot.number, snapshot.time, frame_.interval, snapshot.zmin + lowest * dz_, dz_, 0};
   for (const Species& species : deck_.species) {
     HostParticles own = blank_particles(species, 0);
     const auto crossed = snapshot.crossed.find(species.name);
@@ -149,22 +157,30 @@ void LabSnapshots::write(const Buffered& snapshot) const {
   }
   // Each row was filled on one rank, and is zero on the others.
   const std::vector<Array> parts = ranks::gather(snapshot.fields.value_or(Array()));
-  if (layout_.rank != 0) return;
-  for (Index first = 0; const char* name : field_names) {
+  if (layout_.rank != 0) return true;
+  const Index modes = 2 * deck_.Nm - 1;
+  for (Index first_line = 0; const char* name : field_names) {
     const View<double> sum =
-        (whole.fields[name] = Array::of<double>({2 * deck_.Nm - 1, deck_.Nr, Nz_})).view<double>();
+        (whole.fields[name] = Array::of<double>({modes, deck_.Nr, rows})).view<double>();
     for (const Array& part : parts) {
-      if (part.size() > 0)
-        std::transform(sum.begin(), sum.end(), &part.view<double>()[first], sum.begin(),
-                       std::plus());
+      const View<double> own = part.view<double>();
+      for (Index i = 0; i < sum.size() && own.size() > 0; ++i)
+        sum[i] += own[(first_line + i / rows) * Nz_ + lowest + i % rows];
     }
-    first += sum.size();
+    first_line += modes * deck_.Nr;
   }
-  write_openpmd(deck_.diagnostics->directory / "lab_frame", whole, deck_);
+  make_folder(deck_.diagnostics->directory / folder);
+  write_openpmd(deck_.diagnostics->directory / folder, whole, deck_);
+  return true;
 }
 
 void LabSnapshots::finish() {
-  for (const Buffered& snapshot : std::exchange(pending_, {})) write(snapshot);
+  for (const Buffered& snapshot : std::exchange(pending_, {})) {
+    // Its lowest row is filled a step before its plane is seen to have left the lab box.
+    const bool is_whole = snapshot.last_row && *snapshot.last_row <= 0;
+    (is_whole ? written_.finished : written_.unfinished) +=
+        write(snapshot, is_whole ? lab_frame_folder : unfinished_folder);
+  }
 }
 
 }  // namespace kassay::simulation

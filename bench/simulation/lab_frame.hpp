@@ -8,7 +8,7 @@ namespace kassay::simulation {
 
 /// A moment in the lab is a plane that sweeps backward through the run. Each step adds the slice
 /// of fields at that plane, and the particles that crossed it, to a buffer on the host. A snapshot
-/// is written once its plane has left the lab box, or when the run ends.
+/// is written once its plane has left the lab box, with only the rows that the run has filled.
 class LabSnapshots {
  public:
   explicit LabSnapshots(Simulation& simulation);
@@ -16,8 +16,14 @@ class LabSnapshots {
   /// For the start of a step, once the particles have been exchanged.
   void collect();
 
-  /// Writes those that are left, with zeros where the run did not reach.
+  /// Writes what there is of those that are left, in a folder apart.
   void finish();
+
+  struct Counts {
+    Index finished = 0, unfinished = 0;
+  };
+  /// Of the files so far.
+  Counts written() const { return written_; }
 
  private:
   struct Buffered {
@@ -25,7 +31,8 @@ class LabSnapshots {
     double time, zmin, zmax;
     /// (10, 2 Nm - 1, Nr, Nz), once it has a slice on this rank.
     std::optional<Array> fields;
-    std::optional<Index> last_row;
+    /// The rows of its first and latest slices, which count down and may be outside the lab box.
+    std::optional<Index> first_row, last_row;
     std::map<std::string, std::vector<HostParticles>> crossed;
   };
 
@@ -36,7 +43,8 @@ class LabSnapshots {
   Array blank_fields() const;
   void add_slice(Buffered& snapshot);
   void add_particles(Buffered& snapshot, Particles& particles) const;
-  void write(const Buffered& snapshot) const;
+  /// False if it has no rows to write.
+  bool write(const Buffered& snapshot, const char* folder) const;
 
   Simulation& simulation_;
   const Deck& deck_;
@@ -45,6 +53,7 @@ class LabSnapshots {
   double gamma_, beta_, dz_;
   Index Nz_ = 0;
   std::vector<Buffered> pending_;
+  Counts written_;
 };
 
 }  // namespace kassay::simulation

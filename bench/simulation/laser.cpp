@@ -1,5 +1,7 @@
 #include "bench/simulation/laser.hpp"
 
+#include <fmt/format.h>
+
 #include <complex>
 #include <numbers>
 
@@ -8,6 +10,11 @@
 
 namespace kassay::simulation {
 namespace {
+
+/// How much longer a pulse is in the run's frame than in the lab.
+double doppler_factor(const Laser& laser) {
+  return laser.gamma_boost * (1 + beta_of(laser.gamma_boost));
+}
 
 /// Smooths Ep and Em, and finds the Ez and B of a wave that has them and moves toward +z.
 void complete_wave(View<Complex, 4> spectral, const Wavenumbers& k, View<const double> kr,
@@ -41,13 +48,39 @@ double laser_field(const Laser& laser, double r, double z, double t) {
   return amplitude * std::real(std::exp(along - r * r / (waist2 * Q)) / Q);
 }
 
+void require_pulses_on_grid(const Deck& deck, const Layout& layout) {
+  const double left = layout.edge(deck.zmin, -layout.absorber()),
+               right = layout.edge(deck.zmin, deck.Nz + layout.absorber());
+  for (Index index = 0; const Laser& laser : deck.lasers) {
+    const auto require = [&](bool condition, const char* key, double value, const char* expected) {
+      deck.require(condition,
+                   fmt::format("laser[{}].{} is {}; expected {}", index, key, value, expected));
+    };
+    // Beyond this, the envelope is below the rounding of its peak.
+    const double half_length = 6 * si::c * laser.tau;
+    const double tail = (laser.z0 - half_length) * doppler_factor(laser),
+                 head = (laser.z0 + half_length) * doppler_factor(laser);
+    if (laser.z0_antenna) {
+      const double z = *laser.z0_antenna / laser.gamma_boost;
+      const double drift =
+          -beta_of(laser.gamma_boost) * si::c - deck.window_speed.value_or(deck.grid_speed());
+      require((z >= left || drift > 0) && (z < right || drift < 0), "z0_antenna", *laser.z0_antenna,
+              "a place that is in the box, or that the box will reach");
+      require(tail < z, "z0", laser.z0, "a pulse that has not yet passed its antenna");
+    } else {
+      require(tail < right && head > left, "z0", laser.z0, "a pulse that is in the box");
+    }
+    ++index;
+  }
+}
+
 // The pulse is built on the owned cells of all ranks, and in mode 1 alone, the only one it has.
 void add_direct_laser(const Laser& laser, const Deck& deck, const Layout& layout,
                       const Tables& tables, Machine& host, View<Complex, 4> fields) {
-  const Index absorber = layout.damp + layout.inject, Nz = deck.Nz + 2 * absorber, Nr = layout.Nr;
+  const Index absorber = layout.absorber(), Nz = deck.Nz + 2 * absorber, Nr = layout.Nr;
   const auto real = host.zeros<Complex>("laser", 6, 1, Nz, Nr),
              spectral = host.zeros<Complex>("laser", 6, 1, Nz, Nr);
-  const double doppler = laser.gamma_boost * (1 + beta_of(laser.gamma_boost));
+  const double doppler = doppler_factor(laser);
   const Complex polarisation{std::cos(laser.theta_pol), std::sin(laser.theta_pol)};
   for (Index j = 0; j < Nz; ++j) {
     const double z = deck.zmin + (j - absorber + 0.5) * layout.dz;

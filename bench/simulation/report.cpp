@@ -9,6 +9,7 @@
 #include "bench/harness/files.hpp"
 #include "bench/harness/text.hpp"
 #include "bench/ranks/ranks.hpp"
+#include "bench/simulation/series.hpp"
 
 namespace kassay::simulation {
 namespace {
@@ -18,18 +19,64 @@ Json placements(Backend backend) {
   std::array<char, 256> node{};
   gethostname(node.data(), node.size() - 1);
   const Device::Description device = device_of(backend).describe();
-  const std::string own = Json{
-      {"rank", ranks::world().rank},
-      {"node", node.data()},
-      {"device", device.name},
-      {"device_id",
-       device.id}}.dump();
+  const std::string own =
+      Json{{"rank", ranks::world().rank},
+           {"node", node.data()},
+           {"device", device.name},
+           {"device_id", device.id},
+           {"mpi_buffers",
+            ranks::world().size == 1 ? Json() : Json(copies_messages(backend) ? "host" : "direct")}}
+          .dump();
   const Array padded = Array::of<std::uint64_t>({std::ssize(own) / 8 + 1});
   std::memcpy(padded.data(), own.c_str(), own.size() + 1);
   Json all = Json::array();
   for (const Array& text : ranks::gather(padded))
     all.push_back(Json::parse(reinterpret_cast<const char*>(text.data())));
   return all;
+}
+
+Json compared_json(const Contents& compared) {
+  return {{"steps", compared.steps},
+          {"particles", compared.particles},
+          {"fields", compared.has_fields}};
+}
+
+Json snapshots_json(const Diagnostics& wanted, const Snapshots& written) {
+  Json json{{"directory", wanted.directory.string()},
+            {"earlier", written.earlier ? Json(written.earlier->string()) : Json()},
+            {"lab_frame", nullptr}};
+  if (wanted.lab_frame) {
+    json["lab_frame"] = {{"wanted", wanted.lab_frame->snapshots},
+                         {"finished", written.finished_in_lab},
+                         {"unfinished", written.unfinished_in_lab}};
+  }
+  return json;
+}
+
+std::string describe_verification(const Json& compared, double error) {
+  const Index steps = compared["steps"], particles = compared["particles"];
+  std::string what = fmt::format("the fields and {} particles", particles);
+  if (particles == 0) what = "the fields alone (there are no particles)";
+  if (!compared["fields"]) what = fmt::format("{} particles alone (all fields are 0)", particles);
+  return fmt::format("  verified {} after {} step{}: within {:.1e} of the reference\n", what, steps,
+                     steps == 1 ? "" : "s", error);
+}
+
+std::string describe_snapshots(const Json& snapshots) {
+  const std::filesystem::path directory = snapshots["directory"].get<std::string>();
+  std::string text = "  snapshots are in " + directory.string();
+  if (const Json& earlier = snapshots["earlier"]; !earlier.is_null())
+    text += "; those of the run before were moved to " + earlier.get<std::string>();
+  text += '\n';
+  const Json& lab = snapshots["lab_frame"];
+  if (lab.is_null()) return text;
+  text += fmt::format("  lab frame: {} of {} snapshots finished", lab["finished"].get<Index>(),
+                      lab["wanted"].get<Index>());
+  if (const Index unfinished = lab["unfinished"]; unfinished > 0) {
+    text += fmt::format(", and part of {} more in {}", unfinished,
+                        (directory / unfinished_folder).string());
+  }
+  return text + '\n';
 }
 
 }  // namespace
@@ -39,9 +86,11 @@ Json run_json(const Deck& deck, const RunReport& report,
   const Backend backend = report.settings.backend;
   Json json{{"format_version", format_version},
             {"deck", deck.path.stem().string()},
+            {"deck_digest", digest_of(deck)},
             {"backend", name_of(backend)},
             {"variant", report.settings.variant},
             {"graph", report.settings.graph},
+            {"timed_with_stages", report.settings.times_stages},
             {"threads", report.settings.threads},
             {"ranks", ranks::world().size},
             {"steps", report.steps},
@@ -55,6 +104,9 @@ Json run_json(const Deck& deck, const RunReport& report,
             {"phases", nullptr},
             {"peak_rss_bytes", report.peak_rss_bytes},
             {"error_against_reference", verified ? Json(verified->error) : Json()},
+            {"compared", verified ? compared_json(verified->compared) : Json()},
+            {"snapshots",
+             deck.diagnostics ? snapshots_json(*deck.diagnostics, report.snapshots) : Json()},
             {"placement", placements(backend)},
             {"context", context_json(backend)}};
   if (!report.timing) return json;
@@ -81,13 +133,13 @@ std::string describe_run(const Json& run) {
                   threads == 1 ? "" : "s");
   for (const Json& place : run["placement"]) {
     text +=
-        fmt::format("  rank {} on {}: {} ({})\n", place["rank"].get<int>(), text_of(place["node"]),
-                    text_of(place["device"]), text_of(place["device_id"]));
+        fmt::format("  rank {} on {}: {} ({}){}\n", place["rank"].get<int>(),
+                    text_of(place["node"]), text_of(place["device"]), text_of(place["device_id"]),
+                    place["mpi_buffers"] == "host" ? ", messages through the host" : "");
   }
-  if (const Json& error = run["error_against_reference"]; !error.is_null()) {
-    text += fmt::format("  verified: its first steps are within {:.1e} of the reference\n",
-                        error.get<double>());
-  }
+  if (!run["compared"].is_null())
+    text += describe_verification(run["compared"], run["error_against_reference"]);
+  if (!run["snapshots"].is_null()) text += describe_snapshots(run["snapshots"]);
   if (run["seconds_per_step"].is_null()) return text + "  not timed\n";
 
   text += fmt::format("  set-up {}, first step {}, peak memory {}\n  {} per step",

@@ -10,10 +10,10 @@
 #include <numeric>
 
 #include "bench/harness/errors.hpp"
-#include "bench/harness/files.hpp"
 #include "bench/harness/progress.hpp"
 #include "bench/ranks/ranks.hpp"
 #include "bench/simulation/lab_frame.hpp"
+#include "bench/simulation/series.hpp"
 
 namespace kassay::simulation {
 namespace {
@@ -24,12 +24,8 @@ class Output {
   explicit Output(Simulation& simulation)
       : simulation_(simulation), deck_(simulation.domain().deck) {
     if (!deck_.diagnostics) return;
-    std::filesystem::path folder = deck_.diagnostics->directory;
-    if (deck_.diagnostics->lab_frame) {
-      lab_.emplace(simulation);
-      folder /= "lab_frame";
-    }
-    if (ranks::world().rank == 0) make_folder(folder);
+    if (deck_.diagnostics->lab_frame) lab_.emplace(simulation);
+    if (ranks::world().rank == 0) series_.emplace(*deck_.diagnostics);
   }
 
   void before_push() {
@@ -51,6 +47,11 @@ class Output {
     if (lab_) timed([&] { lab_->finish(); });
   }
 
+  Snapshots written() const {
+    const LabSnapshots::Counts lab = lab_ ? lab_->written() : LabSnapshots::Counts{};
+    return {series_ ? series_->earlier() : std::nullopt, lab.finished, lab.unfinished};
+  }
+
  private:
   void timed(const std::function<void()>& work) {
     simulation_.domain().stages.run(Stage::diagnostics, work);
@@ -59,6 +60,7 @@ class Output {
   Simulation& simulation_;
   const Deck& deck_;
   std::optional<LabSnapshots> lab_;
+  std::optional<Series> series_;
 };
 
 /// Sums the steps after the first, which pays for plans and lazy loading, over equal windows.
@@ -143,12 +145,18 @@ double peak_rss_bytes() {
   return 1024.0 * usage.ru_maxrss;
 }
 
-}  // namespace
+/// On a device, each event between two stages takes time from the step.
+RunSettings as_timed(const Deck& deck, RunSettings settings) {
+  const bool on_device = settings.backend == Backend::cuda || settings.backend == Backend::emulated;
+  settings.times_stages = deck.diagnostics || (settings.times_stages && !on_device);
+  return settings;
+}
 
-RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
+RunReport run_once(const Deck& deck, const RunSettings& settings, bool keep_state) {
   reset_peak_rss();
   const auto start = std::chrono::steady_clock::now();
-  Simulation simulation(deck, settings);
+  Simulation simulation(deck, settings,
+                        keep_state || (deck.diagnostics && deck.diagnostics->period));
   Stages& stages = simulation.domain().stages;
   Output output(simulation);
   output.between_steps();
@@ -163,7 +171,7 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
     simulation.step([&] { output.before_push(); });
     output.between_steps();
     if (step + 1 == deck.steps) output.finish();
-    const bool waits = !simulation.uses_graph() || stopwatch.needs_times(step);
+    const bool waits = !simulation.runs_ahead() || stopwatch.needs_times(step);
     stopwatch.add(step, waits ? stages.take() : StageSeconds{}, simulation.particle_count());
   }
   simulation.require_finite_fields();
@@ -174,22 +182,56 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
                    .steps = deck.steps,
                    .particles = std::llround(ranks::sum(particles)),
                    .setup_seconds = ranks::maximum(setup.count()),
-                   .peak_rss_bytes = std::llround(ranks::sum(peak_rss_bytes()))};
+                   .peak_rss_bytes = std::llround(ranks::sum(peak_rss_bytes())),
+                   .snapshots = output.written()};
   report.settings.graph = simulation.uses_graph();
   if (deck.steps > 0 && settings.backend != Backend::emulated) report.timing = stopwatch.timing();
   if (keep_state) report.state = simulation.state();
   return report;
 }
 
+}  // namespace
+
+RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
+  RunSettings timed = as_timed(deck, settings);
+  RunReport report = run_once(deck, timed, keep_state);
+  if (!report.timing || timed.times_stages || report.settings.graph) return report;
+
+  constexpr Index steps_for_shares = 128;
+  Deck shortened = deck;
+  shortened.steps = std::min(deck.steps, steps_for_shares);
+  timed.times_stages = true;
+  report.timing->phases = run_once(shortened, timed, false).timing->phases;
+  return report;
+}
+
 ReferenceRun::ReferenceRun(Deck deck) : deck_(std::move(deck)) {
-  constexpr Index few_steps = 3;
-  deck_.steps = std::min(deck_.steps, few_steps);
+  deck_.require(deck_.steps > 0, "a run of 0 steps has nothing to verify; expected 1 or more");
   deck_.diagnostics.reset();
-  state_ = *run(deck_, {Backend::reference}, true).state;
+  Simulation simulation(deck_, {Backend::reference}, true);
+  // A plasma that starts ahead of the window has no particles until the second exchange.
+  const bool awaits_plasma =
+      deck_.window_speed && std::ranges::any_of(simulation.species(), [](const Particles& each) {
+        return each.species().lattice && ranks::sum(each.count()) == 0;
+      });
+  constexpr Index few_steps = 3;
+  deck_.steps = std::min(deck_.steps, few_steps + (awaits_plasma ? simulation.period() : 0));
+  while (simulation.iteration() < deck_.steps) {
+    simulation.step();
+    simulation.domain().stages.take();
+  }
+  state_ = simulation.state();
+  if (ranks::world().rank != 0) return;
+  const Contents contents = contents_of(state_);
+  deck_.require(
+      contents.has_fields || contents.particles > 0,
+      fmt::format("after {} steps it has no particles and every field is zero, so there is "
+                  "nothing to verify; expected a plasma or a laser",
+                  deck_.steps));
 }
 
 Difference ReferenceRun::verify(const RunSettings& settings) const {
-  const RunReport report = run(deck_, settings, true);
+  const RunReport report = run_once(deck_, as_timed(deck_, settings), true);
   if (ranks::world().rank != 0) return {};
   Difference difference =
       compare_states(state_, *report.state, tolerance, particle_density(state_, deck_));

@@ -17,8 +17,15 @@ struct Timing {
   std::vector<std::pair<std::string, double>> phases;
 };
 
+/// What the deck's diagnostics left, on rank 0.
+struct Snapshots {
+  /// Where those of an earlier run were moved.
+  std::optional<std::filesystem::path> earlier;
+  Index finished_in_lab = 0, unfinished_in_lab = 0;
+};
+
 struct RunReport {
-  /// With the variant that ran, and whether it ran as a graph.
+  /// With the variant that ran, and whether it ran as a graph and with its stages timed.
   RunSettings settings;
   Index steps;
   /// The mean over the timed steps, on all ranks.
@@ -30,13 +37,17 @@ struct RunReport {
   Index peak_rss_bytes;
   /// Only if it was asked for, and whole only on rank 0.
   std::optional<State> state;
+  Snapshots snapshots;
 };
 
+/// A GPU's steps are timed without the events that would time their stages. Unless they are graphs,
+/// the stages' shares then come from a second, short run. A deck with diagnostics runs only once.
 RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state = false);
 
 /// The state after the deck's first few steps, as the references compose them.
 class ReferenceRun {
  public:
+  /// Throws InputError if those steps give nothing to compare.
   explicit ReferenceRun(Deck deck);
 
   /// Runs the same steps and gives, on rank 0, how far they are from the reference. Throws

@@ -17,6 +17,8 @@ struct RunSettings {
   std::function<void(const CatalogEntry&, const void* arguments)> watch;
   /// Whether a GPU gets each step as one CUDA graph, where it can. Such a step has no stages.
   bool graph = true;
+  /// Whether the stages that a graph would hold are timed one by one, which slows a GPU.
+  bool times_stages = true;
 };
 
 }  // namespace kassay::simulation

@@ -28,6 +28,22 @@ HostParticles own_share(const HostParticles& all, const Deck& deck, const Layout
   return select(all, chosen);
 }
 
+/// The first exchange drops the particles that are past an open end.
+void require_some_in_box(const HostParticles& particles, const std::string& species,
+                         const Deck& deck, const Layout& layout) {
+  const View<double> z = particles.at("z").view<double>();
+  const auto is_inside = [&](double position) {
+    return position >= layout.edge(deck.zmin, -layout.absorber()) &&
+           position < layout.edge(deck.zmin, deck.Nz + layout.absorber());
+  };
+  if (!deck.open_z || z.size() == 0 || std::ranges::any_of(z, is_inside)) return;
+  throw InputError(fmt::format(
+      "{}: species '{}' lies from z = {:.6g} to {:.6g}; expected some of it between the deck's "
+      "zmin = {} and zmax = {}",
+      deck.initial_state->string(), species, std::ranges::min(z), std::ranges::max(z), deck.zmin,
+      deck.zmax));
+}
+
 /// E and B at the start, on the local grid.
 Buffer<Complex, 4> first_fields(Domain& domain, const Tables& tables, const State& initial) {
   const Layout& layout = domain.layout;
@@ -72,22 +88,29 @@ RunSettings with_variant(RunSettings settings, const StepVariant& variant) {
   return settings;
 }
 
-/// Null if the host has work in the middle of a step, or if there is no device.
-std::unique_ptr<Graph> graph_for(const Domain& domain, const StepVariant& variant) {
-  const Machine& machine = domain.machine;
-  const auto is_antenna = [](const Laser& laser) { return laser.z0_antenna.has_value(); };
-  const bool needs_host = domain.layout.ranks > 1 || domain.deck.diagnostics ||
-                          machine.settings().watch ||
-                          std::ranges::any_of(domain.deck.lasers, is_antenna);
-  if (!machine.settings().graph || !variant.can_be_captured || machine.on_host() || needs_host)
-    return nullptr;
-  if (machine.backend() == Backend::emulated) return emulated<cuda::make_graph>()();
+std::unique_ptr<Graph> new_graph(Backend backend) {
+  if (backend == Backend::emulated) return emulated<cuda::make_graph>()();
   return kassay::on_device<cuda::make_graph>()();
 }
 
 }  // namespace
 
-Simulation::Simulation(const Deck& deck, const RunSettings& settings)
+std::optional<std::string> why_no_graph(const Deck& deck, const RunSettings& settings) {
+  const StepVariant& variant = step_variant(settings.backend, settings.variant);
+  const auto is_antenna = [](const Laser& laser) { return laser.z0_antenna.has_value(); };
+  if (settings.backend != Backend::cuda && settings.backend != Backend::emulated)
+    return fmt::format("the {} back end has no graphs", name_of(settings.backend));
+  if (!variant.can_be_captured) return fmt::format("the {} variant has no graph", variant.name);
+  if (deck.steps < 2) return "graphs start with the second step";
+  if (ranks::world().size > 1) return "several ranks give the host work within a step";
+  if (deck.diagnostics) return "diagnostics give the host work within a step";
+  if (std::ranges::any_of(deck.lasers, is_antenna))
+    return "an antenna gives the host work within a step";
+  if (settings.watch) return "each kernel is being watched";
+  return std::nullopt;
+}
+
+Simulation::Simulation(const Deck& deck, const RunSettings& settings, bool gives_state)
     : variant_(step_variant(settings.backend, settings.variant)),
       domain_(deck, with_variant(settings, variant_)),
       deck_(domain_.deck),
@@ -99,22 +122,26 @@ Simulation::Simulation(const Deck& deck, const RunSettings& settings)
     std::optional<Plasma>& plasma = plasmas_.emplace_back();
     if (species.lattice) plasma.emplace(deck_, layout_, species);
   }
-  require_memory();
+  require_pulses_on_grid(deck_, layout_);
   State initial = read_initial_state(deck_);
+  require_memory(initial, gives_state);
   const Tables tables = make_tables(deck_, layout_, domain_.host);
   for (const Laser& laser : deck_.lasers) {
     if (laser.z0_antenna) antennas_.emplace_back(laser, domain_, tables);
   }
   solver_ = variant_.make_solver(domain_, tables, first_fields(domain_, tables, initial));
-  graph_ = graph_for(domain_, variant_);
-  // A graph pays only if the host captures the next step while the device runs this one.
+  // A graph pays only if the host captures the next step while the device runs this one. A run that
+  // is to be compared with it gets the same lead.
+  runs_ahead_ = !why_no_graph(deck_, settings) && (settings.graph || !settings.times_stages);
+  if (runs_ahead_ && settings.graph) graph_ = new_graph(settings.backend);
   constexpr Index most_steps_ahead = 16;
-  finite_check_.emplace(domain_.machine, solver_->real_fields(), graph_ ? most_steps_ahead : 1);
+  finite_check_.emplace(domain_.machine, solver_->real_fields(),
+                        runs_ahead_ ? most_steps_ahead : 1);
   load_particles(initial);
   domain_.stages.take();
 }
 
-void Simulation::require_memory() const {
+void Simulation::require_memory(const State& initial, bool gives_state) const {
   const double columns = static_cast<double>(layout_.Nm) * layout_.Nr;
   // A direct laser is built on the grid of all ranks.
   const double laser = deck_.lasers.empty() ? 0 : 16.0 * deck_.Nz * layout_.Nr;
@@ -124,6 +151,11 @@ void Simulation::require_memory() const {
   double particles = 0;
   for (const std::optional<Plasma>& plasma : plasmas_)
     particles += plasma ? plasma->expected_count() : 0;
+  double read_bytes = 0;
+  for (const auto& [name, given] : initial.species) {
+    particles += static_cast<double>(count_of(given)) / layout_.ranks;
+    for (const auto& [attribute, values] : given) read_bytes += values.bytes();
+  }
   const double bytes = grid + particles * sizeof(double) * variant_.particle_arrays;
 
   const std::string run = deck_.path.string() + ": this run";
@@ -131,18 +163,38 @@ void Simulation::require_memory() const {
   if (!machine.on_host())
     kassay::require_memory(run + " on the device", 1.25 * bytes, machine.device().free_bytes());
   const double on_host = machine.on_host() ? bytes : grid + particles * sizeof(double) * 9;
-  kassay::require_memory(run, on_host * ranks::world().local_size, free_host_bytes());
+  // What was read is freed as it is loaded.
+  double needed = on_host * ranks::world().local_size - read_bytes;
+  if (gives_state) {
+    // Each rank downloads its part and converts its fields. Rank 0 gathers the parts of several.
+    const double part =
+        sizeof(Complex) * 24 * columns * layout_.Nz + particles * sizeof(double) * 9;
+    const double whole = sizeof(Complex) * 20.0 * deck_.Nm * deck_.Nz * deck_.Nr +
+                         ranks::sum(particles) * sizeof(double) * 10;
+    needed +=
+        part * ranks::world().local_size + (layout_.ranks > 1 && layout_.rank == 0 ? whole : 0);
+  }
+  kassay::require_memory(
+      gives_state ? run + ", with a copy of its state to write or compare," : run, needed,
+      free_host_bytes());
 }
 
 void Simulation::load_particles(State& initial) {
   for (std::size_t s = 0; s < deck_.species.size(); ++s) {
     const Species& species = deck_.species[s];
-    const auto given = initial.species.extract(species.name);
-    species_.emplace_back(domain_, species,
-                          plasmas_[s] ? plasmas_[s]->load()
-                          : given     ? own_share(given.mapped(), deck_, layout_)
-                                      : blank_particles(species, 0),
-                          variant_.keeps_inv_gamma);
+    std::optional<Plasma>& plasma = plasmas_[s];
+    if (!plasma)
+      require_some_in_box(initial.species.at(species.name), species.name, deck_, layout_);
+    HostParticles own =
+        plasma ? plasma->load()
+               : own_share(initial.species.extract(species.name).mapped(), deck_, layout_);
+    deck_.require(
+        !plasma || ranks::sum(count_of(own)) > 0 || plasma->lies_ahead(),
+        fmt::format("species '{}' would never have a particle; expected p_zmin, p_zmax and "
+                    "density_profile to select a cell between zmin = {} and zmax = {}, or plasma "
+                    "ahead of a moving window",
+                    species.name, deck_.zmin, deck_.zmax));
+    species_.emplace_back(domain_, species, std::move(own), variant_.keeps_inv_gamma);
   }
 }
 
@@ -164,8 +216,10 @@ void Simulation::step(const std::function<void()>& before_push) {
     // The first step makes the plans and buffers, which a capture cannot.
     if (graph_ && iteration_ > 0) {
       domain_.stages.run(Stage::graph, [&] { graph_->run(domain_.machine.context(), advance); });
-    } else {
+    } else if (domain_.machine.settings().times_stages) {
       advance();
+    } else {
+      domain_.stages.run_undivided(advance);
     }
     time_ += deck_.dt;
     ++iteration_;
@@ -236,7 +290,11 @@ Index Simulation::move_window() {
 
 State Simulation::state(const std::optional<std::vector<std::string>>& species) {
   require_finite_fields();
-  State state{iteration_, time_, box_zmin_};
+  State state{.iteration = iteration_,
+              .time = time_,
+              .zmin = box_zmin_,
+              .dz = layout_.dz,
+              .dr = layout_.dr};
   solver_->reveal_sources();
   const Array fields = solver_->download_fields();
   for (Index c = 0; const char* name : field_names) {

@@ -11,17 +11,25 @@
 
 namespace kassay::simulation {
 
+/// Why these steps cannot be CUDA graphs, or nothing if they can.
+std::optional<std::string> why_no_graph(const Deck& deck, const RunSettings& settings);
+
 /// With several ranks, each makes one and calls every function in step with the others.
 class Simulation {
  public:
-  Simulation(const Deck& deck, const RunSettings& settings);
+  /// With `gives_state`, there must also be the memory for a call of `state`.
+  Simulation(const Deck& deck, const RunSettings& settings, bool gives_state = false);
 
   /// Calls `before_push` once the particles have been exchanged, and before they move. Throws
-  /// WrongResult if the fields are then not finite, though with a graph perhaps some steps later.
+  /// WrongResult if the fields are then not finite, though perhaps some steps later if it runs
+  /// ahead.
   void step(const std::function<void()>& before_push = {});
 
-  /// Whether the steps after the first go to the device as graphs, with no wait for them to end.
+  /// Whether the steps after the first go to the device as graphs.
   bool uses_graph() const { return graph_ != nullptr; }
+
+  /// Whether the host queues the next step without waiting for the device to end this one.
+  bool runs_ahead() const { return runs_ahead_; }
 
   /// Waits for the steps so far. Throws WrongResult if the fields turned non-finite in one.
   void require_finite_fields();
@@ -44,7 +52,7 @@ class Simulation {
   double box_zmin() const { return box_zmin_; }
 
  private:
-  void require_memory() const;
+  void require_memory(const State& initial, bool gives_state) const;
   void load_particles(State& initial);
   void exchange_particles();
   void deposit_previous_charge();
@@ -62,6 +70,7 @@ class Simulation {
   std::vector<Antenna> antennas_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Graph> graph_;
+  bool runs_ahead_ = false;
   std::optional<FiniteCheck> finite_check_;
   Index iteration_ = 0;
   double time_ = 0, box_zmin_, window_z_, window_time_;

@@ -45,11 +45,20 @@ class Stages {
   void run(Stage stage, const Work& work) {
     if (current_ == Stage::graph) return work();
     const nvtx::Range range(name_of(stage));
+    if (!is_timing_) return work();
     const Stage outer = std::exchange(current_, stage);
     mark();
     work();
     current_ = outer;
     mark();
+  }
+
+  /// Runs `work` with no marks on the device's clock. Its time counts for the current stage.
+  template <class Work>
+  void run_undivided(const Work& work) {
+    is_timing_ = false;
+    work();
+    is_timing_ = true;
   }
 
   /// Waits for the device, and gives the times since the last call.
@@ -61,6 +70,7 @@ class Stages {
 
   Device& device_;
   Stage current_ = Stage::step;
+  bool is_timing_ = true;
   /// The stage that starts at each mark.
   std::vector<Stage> timeline_;
 };

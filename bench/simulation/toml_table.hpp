@@ -73,8 +73,8 @@ class TomlTable {
     return *value;
   }
 
-  std::string text(std::string_view key, const std::optional<std::string>& fallback = {}) const {
-    const auto value = has(key) ? table_[key].value_exact<std::string>() : fallback;
+  std::string text(std::string_view key) const {
+    const auto value = table_[key].value_exact<std::string>();
     expect(value && !value->empty(), key, "a string that is not empty");
     return *value;
   }

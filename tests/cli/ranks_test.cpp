@@ -65,6 +65,31 @@ TEST_F(Ranks, AreReportedOnceWithTheirPlacesAndCommunication) {
   EXPECT_GT(step["phases"]["communication"], 0);
 }
 
+TEST_F(Ranks, CanBeMadeToSendThroughBuffersOnTheHost) {
+  const auto buffers = [&](const std::string& value) {
+    const Finished run = mpirun("-n 2 env KASSAY_MPI_HOST_BUFFERS=" + value + wakefield +
+                                "--backend cpu --threads 1 --json - --state-out " + value + ".h5");
+    return nlohmann::json::parse(run.out)["placement"][1]["mpi_buffers"];
+  };
+  EXPECT_EQ(buffers("0"), "direct");
+  EXPECT_EQ(buffers("1"), "host");
+  EXPECT_EQ(compare_states(read_state(folder / "0.h5"), read_state(folder / "1.h5"), 0).error, 0);
+
+  const Finished mistyped = mpirun("-n 2 env KASSAY_MPI_HOST_BUFFERS=yes" + wakefield);
+  EXPECT_EQ(mistyped.status, 2);
+  EXPECT_THAT(mistyped.err, HasSubstr("KASSAY_MPI_HOST_BUFFERS is 'yes'; expected 0 or 1"));
+}
+
+TEST_F(Ranks, MustBeAsManyInMpiAsTheLauncherStarted) {
+  for (const std::string variable : {"SLURM_STEP_NUM_TASKS", "PMI_SIZE"}) {
+    expect_one_message(shell(variable + "=4" + wakefield + "--state-out state.h5"), 4,
+                       "the launcher started 4 processes, but MPI sees 1");
+    EXPECT_FALSE(exists(folder / "state.h5"));
+  }
+  // In a Slurm job, mpirun starts its own helpers with srun, one on each node.
+  EXPECT_EQ(mpirun("-n 2 env SLURM_STEP_NUM_TASKS=3" + wakefield + "--steps 1").status, 0);
+}
+
 TEST_F(Ranks, CarryParticlesRoundAPeriodicRingInBothDirections) {
   // Neutral particles move in straight lines, however the box is cut.
   const std::string neutral = with(electrons, "-1.602176634e-19", "0") + lattice;

@@ -81,6 +81,23 @@ TEST(Graph, StillNamesTheStepThatTurnedNonFinite) {
               ::testing::ThrowsMessage<WrongResult>(HasSubstr("non-finite in step 4")));
 }
 
+TEST(Graph, IsComparedWithARunThatHasNoMoreEventsOrWaits) {
+  const Deck deck = parse_deck(empty_box + electrons + lattice, "deck.toml");
+  const RunSettings timed = run(deck, {.backend = Backend::emulated, .graph = false}).settings;
+  EXPECT_FALSE(timed.times_stages);
+  EXPECT_TRUE(Simulation(deck, timed).runs_ahead());
+
+  // The host has a clock, so it shows which stages were marked.
+  const RunSettings undivided{.backend = Backend::cpu, .times_stages = false};
+  Simulation simulation(deck, undivided);
+  simulation.step();
+  const StageSeconds seconds = simulation.domain().stages.take();
+  for (const Stage stage : {Stage::advance_particles, Stage::boundaries})
+    EXPECT_EQ(seconds.at(static_cast<std::size_t>(stage)), 0);
+  EXPECT_THAT(run(deck, undivided).timing->phases,
+              ::testing::Contains(::testing::Key("advance_particles")));
+}
+
 TEST(Launches, AreAsManyAsTheDocsSay) {
   const Deck deck = parse_deck(empty_box + electrons + lattice, "deck.toml");
   for (const auto& [variant, expected] : {std::pair{"fused", 9}, {"baseline", 145}}) {
