@@ -134,8 +134,8 @@ TEST_F(StepCommand, NoOutputReplacesAFileThatTheDeckNames) {
 }
 
 TEST_F(StepCommand, AnOutputThatCannotBeWrittenIsRefusedBeforeAnyWork) {
-  // Only the set-up of a run would find that this plasma is empty, and end with status 2.
-  const std::string unusable = plasma + "p_zmin = 1\n";
+  // Only the set-up of a run would find that this file is absent, and end with status 2.
+  const std::string unusable = "initial_state = 'absent.h5'\n" + plasma;
   write("diags", "a file");
   expect_refusal(unusable + every_step, "--verify", 4, "cannot write diags");
   create_directory(folder / "particles.sort.step0.h5");
