@@ -23,7 +23,7 @@ struct Options {
   std::optional<double> threshold_percent;
   double seconds_per_point = 0.2;
   int rounds = 5, launches = 3;
-  bool verify = false, full = false, markdown = false, print = false;
+  bool verify = false, full = false, markdown = false, print = false, allow_gone = false;
 
   /// Where text for people goes: standard output, unless a result is to go there.
   std::FILE* text() const {

@@ -245,6 +245,7 @@ int run(int argc, char** argv) {
       .files("OLD_AND_NEW", 2, 2, "The JSON of bench, step or resources, or folders from suite")
       .number("--threshold", options.threshold_percent, 0, 1000000,
               "The least change that counts, in percent (default: 10)")
+      .flag("--allow-gone", options.allow_gone, "Let rows of the old run be missing from the new")
       .option("--markdown", options.markdown_out, "Write Markdown to this file")
       .json()
       .runs(compare, status);
