@@ -10,21 +10,32 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/tests SYMBOLIC)
 add_subdirectory(emulator)
 add_subdirectory(faults)
 
-# Copies a shipped .cu file with one change, in a namespace of the mutant's name.
-function(add_mutant name source from to)
-  set(source ${PROJECT_SOURCE_DIR}/kernels/${source})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-  file(READ ${source} text)
-  string(REPLACE "${from}" "${to}" text "${text}")
+# Copies shipped .cu files into one, with one change, in a namespace of the mutant's name.
+function(add_mutant name sources pattern to)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  execute_process(COMMAND ${CMAKE_COMMAND} -E cat ${sources} OUTPUT_VARIABLE text)
+  string(REGEX REPLACE "${pattern}" "${to}" text "${text}")
   string(REPLACE "namespace kassay::cuda {" "namespace kassay::cuda::${name} {" text "${text}")
   file(CONFIGURE OUTPUT ${share}/mutants/${name}.cu CONTENT "@text@" @ONLY)
   set(mutants ${mutants} ${share}/mutants/${name}.cu PARENT_SCOPE)
 endfunction()
-add_mutant(loose_guard pic/particles/push.cu "i < a.x.size()" "i <= a.x.size()")
-add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads();\n\n    if" "\n\n    if")
-add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "add_atomically(tile[c]" "operator+=(tile[c]")
+add_mutant(loose_guard pic/particles/push.cu "i < a.x.size" "i <= a.x.size")
+add_mutant(no_barrier pic/particles/deposit_shared_tile.cu "__syncthreads[(][)];\n\n    if" "\n\n    if")
+add_mutant(no_atomic pic/particles/deposit_shared_tile.cu "add_atomically[(]tile" "operator+=(tile")
+
+# The NUFFT, with the multiplies and adds of just one of its kernels fused, as nvcc may leave them.
+set(fuse [[optimize("O2", "fp-contract=fast"), flatten]])
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  string(APPEND fuse [[, target("fma")]])
+endif()
+foreach(kernel find_bins spread_binned)
+  add_mutant(fused_${kernel} "nufft/cuda/spread.cu;nufft/cuda/transform.cu"
+    "(__global__ void ${kernel}_kernel[^{]*{)((\n+ [^\n]*)*)" "\\1 [&]() __attribute__((${fuse})) {\\2}();")
+endforeach()
+
 kassay_add_emulated(mutant_kernels
-  SOURCES ${mutants} faults/registers.cu
+  SOURCES ${mutants} faults/registers.cu ${PROJECT_SOURCE_DIR}/kernels/runtime/sort_pairs.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(mutant_kernels PRIVATE kassay_kernels)
 

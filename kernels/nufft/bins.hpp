@@ -40,11 +40,4 @@ struct Bins {
   }
 };
 
-template <int Dim, class Window>
-KASSAY_HOST_DEVICE std::array<int, Dim> start_of(const Spreading<Dim, Window>& job, Index point) {
-  std::array<int, Dim> node{};
-  for (int axis = 0; axis < Dim; ++axis) node[axis] = job.locate(axis, point).start;
-  return node;
-}
-
 }  // namespace kassay::nufft

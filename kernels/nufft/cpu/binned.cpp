@@ -34,7 +34,9 @@ Order sort_points(const Spreading<Dim, Window> job, Context& context) {
 #pragma omp parallel for num_threads(context.threads) \
     firstprivate(job, bins, keys) if (keys.size() > 1024)
   for (Index point = 0; point < keys.size(); ++point) {
-    const std::array<int, Dim> start = start_of(job, point);
+    // `gather` finds the same nodes again, since host code is built with no contraction.
+    std::array<int, Dim> start{};
+    for (int axis = 0; axis < Dim; ++axis) start[axis] = job.locate(axis, point).start;
     const int pencil =
         Dim == 2 ? 0 : bins.within(start[0]) / 2 * pencils_along + bins.within(start[1]) / 2;
     keys[point] = static_cast<std::uint32_t>(bins.containing(start) * keys_per_bin<Dim> + pencil);

@@ -22,21 +22,34 @@ struct BinnedPoints {
   View<Index> bins, points;
 };
 
+/// Where a point's window begins on each axis. This is decided once, and stored: nvcc fuses
+/// multiplies and adds differently in each kernel, so a second kernel could put a point that lies
+/// on a node at the next one, outside its bin.
+template <int Dim>
+using Footprints = std::array<Footprint, Dim>;
+
 template <int Dim, class Window>
-__global__ void find_bins_kernel(Spreading<Dim, Window> job, Bins<Dim> bins, BinnedPoints found) {
+__global__ void find_bins_kernel(Spreading<Dim, Window> job, Bins<Dim> bins, BinnedPoints found,
+                                 View<Footprints<Dim>> footprints) {
   const Index point = thread_index();
   if (point >= job.strengths.size()) return;
-  found.bins[point] = bins.containing(start_of(job, point));
+  std::array<int, Dim> start{};
+  for (int axis = 0; axis < Dim; ++axis) {
+    const Footprint footprint = job.locate(axis, point);
+    footprints[point][axis] = footprint;
+    start[axis] = footprint.start;
+  }
+  found.bins[point] = bins.containing(start);
   found.points[point] = point;
 }
 
 template <int Dim, class Window>
 BinnedPoints sort_by_bin(const Spreading<Dim, Window>& job, const Bins<Dim>& bins,
-                         Context& context) {
+                         View<Footprints<Dim>> footprints, Context& context) {
   const Index count = job.strengths.size();
   const auto list = [&](int slot) { return scratch<Index>(context, count, slot); };
   const BinnedPoints found{list(0), list(1)}, sorted{list(2), list(3)};
-  launch(find_bins_kernel<Dim, Window>, count, context, job, bins, found);
+  launch(find_bins_kernel<Dim, Window>, count, context, job, bins, found, footprints);
   sort_pairs(found.bins, found.points, sorted.bins, sorted.points, bins.count(), context);
   return sorted;
 }
@@ -61,16 +74,15 @@ struct Tile {
 };
 
 template <int Dim, class Window>
-__device__ void add_to_tile(const Spreading<Dim, Window>& job, const Bins<Dim>& bins, Index point,
-                            Complex* sums) {
+__device__ void add_to_tile(const Spreading<Dim, Window>& job, const Bins<Dim>& bins,
+                            const Footprints<Dim>& footprints, Complex strength, Complex* sums) {
   Stencil<Window> stencils[Dim];
   for (int axis = 0; axis < Dim; ++axis) {
-    const Footprint footprint = job.locate(axis, point);
-    stencils[axis].weights.set(job.windows[axis], footprint.offset);
-    stencils[axis].start = bins.within(footprint.start);
+    stencils[axis].weights.set(job.windows[axis], footprints[axis].offset);
+    stencils[axis].start = bins.within(footprints[axis].start);
     stencils[axis].extent = Tile<Dim>(bins.side(), job.width()).side;
   }
-  scatter(job, stencils, job.strengths[point],
+  scatter(job, stencils, strength,
           [&](Index cell, Complex value) { add_atomically(sums[cell], value); });
 }
 
@@ -91,7 +103,7 @@ constexpr int points_per_thread = 2;
 /// crowded bin. It sums each of its bins in shared memory, and adds that to the grid once.
 template <int Dim, class Window>
 __global__ void spread_binned_kernel(Spreading<Dim, Window> job, Bins<Dim> bins,
-                                     BinnedPoints sorted) {
+                                     BinnedPoints sorted, View<Footprints<Dim>> footprints) {
   extern __shared__ Complex sums[];
   const Tile<Dim> tile(bins.side(), job.width());
   const Index share = Index{blockDim.x} * points_per_thread;
@@ -101,8 +113,10 @@ __global__ void spread_binned_kernel(Spreading<Dim, Window> job, Bins<Dim> bins,
     end = end_of_run(sorted.bins, first, share_end);
     for (int cell = threadIdx.x; cell < tile.size(); cell += blockDim.x) sums[cell] = {0, 0};
     __syncthreads();
-    for (Index i = first + threadIdx.x; i < end; i += blockDim.x)
-      add_to_tile(job, bins, sorted.points[i], sums);
+    for (Index i = first + threadIdx.x; i < end; i += blockDim.x) {
+      const Index point = sorted.points[i];
+      add_to_tile<Dim>(job, bins, footprints[point], job.strengths[point], sums);
+    }
     __syncthreads();
     // A thread empties the cells that it will clear, so the next bin needs no barrier first.
     const std::array<int, Dim> origin = bins.origin(sorted.bins[first]);
@@ -130,11 +144,12 @@ void spread_binned(const Spreading<Dim, Window>& job, Context& context) {
   if (shift == 0) return spread_directly(job, context);  // The window alone is too wide.
 
   const Bins<Dim> bins(job, shift);
-  const BinnedPoints sorted = sort_by_bin(job, bins, context);
+  const auto footprints = scratch<Footprints<Dim>>(context, job.strengths.size());
+  const BinnedPoints sorted = sort_by_bin<Dim>(job, bins, footprints, context);
   Geometry geometry = thread_per(blocks_for(job.strengths.size(), points_per_thread), context);
   geometry.shared_bytes = tile_bytes(shift);
   allow_shared_memory(spread_binned_kernel<Dim, Window>, geometry.shared_bytes);
-  launch(spread_binned_kernel<Dim, Window>, geometry, context, job, bins, sorted);
+  launch(spread_binned_kernel<Dim, Window>, geometry, context, job, bins, sorted, footprints);
 }
 
 template void spread_directly(const Spreading<2, Gaussian>&, Context&);
