@@ -14,6 +14,7 @@
 #include <fstream>
 #include <map>
 
+#include "kernels/runtime/device.hpp"
 #include "kernels/runtime/parallel.hpp"
 #include "kernels/runtime/probe.hpp"
 
@@ -126,8 +127,8 @@ class HostProbe : public Probe {
   void evict(const std::vector<std::span<std::byte>>& arrays) override {
     std::size_t total = 0;
     for (const std::span<std::byte> array : arrays) total += array.size();
-    if (total > std::max<std::size_t>(4 * cache_bytes_, 64 << 20))
-      return;  // They evict themselves.
+    // Flushing so many lines one by one would take too long.
+    if (total > std::max<std::size_t>(4 * cache_bytes_, 64 << 20)) return read_ballast();
     for (const std::span<std::byte> array : arrays) {
       for (std::size_t i = 0; i < array.size(); i += 64) evict_line(&array[i]);
     }
@@ -186,7 +187,18 @@ class HostProbe : public Probe {
     cpu::parallel_for(context, parts, body, 1);
   }
 
+  void read_ballast() {
+    const std::size_t bytes = ballast_bytes(cache_bytes_);
+    if (!ballast_) {
+      const std::unique_ptr<Device> host = open_host();
+      ballast_ = host->allocate(bytes);
+      host->fill(ballast_.get(), 1, bytes);  // Pages that were never written are all one page.
+    }
+    stream(Traffic::read, {ballast_.get(), bytes}, 1);
+  }
+
   std::size_t cache_bytes_ = last_level_bytes();
+  Device::Memory ballast_;
   std::map<int, double> pace_limits_;
   Usage held_{}, released_{};
 };

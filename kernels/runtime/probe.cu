@@ -71,7 +71,8 @@ class GpuProbe : public Probe {
   GpuProbe() {
     check(cudaHostAlloc(&gate_, sizeof(Gate), cudaHostAllocMapped));
     check(cudaHostGetDevicePointer(&gate_on_device_, gate_, 0));
-    check(cudaMalloc(&ballast_, 2 * cache_bytes_));
+    check(cudaMalloc(&ballast_, ballast_bytes_));
+    check(cudaMemset(ballast_, 0, ballast_bytes_));
     // Kernels load at their first launch, which would wait for a hold.
     idle(1);
     check(cudaDeviceSynchronize());
@@ -83,7 +84,7 @@ class GpuProbe : public Probe {
 
   std::size_t cache_bytes() override { return cache_bytes_; }
   void evict(const std::vector<std::span<std::byte>>& /*arrays*/) override {
-    check(cudaMemsetAsync(ballast_, 0, 2 * cache_bytes_));
+    stream(Traffic::read, {reinterpret_cast<std::byte*>(ballast_), ballast_bytes_}, 1);
   }
 
   void hold() override {
@@ -122,6 +123,7 @@ class GpuProbe : public Probe {
   long long cycles_in(double seconds) const { return static_cast<long long>(seconds * hertz_); }
 
   std::size_t cache_bytes_ = attribute(cudaDevAttrL2CacheSize);
+  std::size_t ballast_bytes_ = ballast_bytes(cache_bytes_);
   double hertz_ = 1e3 * attribute(cudaDevAttrClockRate);
   int multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
   Gate *gate_ = nullptr, *gate_on_device_ = nullptr;

@@ -17,6 +17,8 @@ class Probe {
 
   /// Of the last level.
   virtual std::size_t cache_bytes() = 0;
+  /// Takes the arrays out of the cache. It writes nothing, since the next kernel would then pay for
+  /// writing those lines back.
   virtual void evict(const std::vector<std::span<std::byte>>& arrays) = 0;
 
   /// Keeps the device waiting until `release`, so that it never waits for the host between the
@@ -40,6 +42,12 @@ class Probe {
   /// Multiplies and adds doubles as fast as it can, and gives the number of operations.
   virtual double compute(int threads) = 0;
 };
+
+/// How much to read so that a cache holds nothing else, as a size that `Probe::stream` takes.
+constexpr std::size_t ballast_bytes(std::size_t cache_bytes) {
+  constexpr std::size_t unit = 2 << 20;
+  return (2 * cache_bytes + unit - 1) / unit * unit;
+}
 
 std::unique_ptr<Probe> open_host_probe();
 
