@@ -11,7 +11,7 @@ add_library(kassay_kernels STATIC ${host_sources})
 target_include_directories(kassay_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(kassay_kernels
   PUBLIC kassay_headers
-  PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY ${CMAKE_DL_LIBS}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(KASSAY_CUDA)

@@ -2,12 +2,15 @@
 
 #include <cblas.h>
 
+#include <cstdint>
+
 namespace kassay::cpu {
 
 /// Keeps OpenBLAS from starting threads of its own, which would not follow Context::threads.
 class SerialBlas {
  public:
-  SerialBlas() { openblas_set_num_threads(1); }
+  /// Throws std::bad_alloc if OpenBLAS has no room to serve this many threads at once.
+  explicit SerialBlas(std::int64_t callers);
   SerialBlas(const SerialBlas&) = delete;
   ~SerialBlas() { openblas_set_num_threads(previous_); }
 

@@ -69,7 +69,7 @@ std::vector<double> modified_volumes(Index Nr) {
   std::vector<double> storage(2 * Nr * Nr), volumes(Nr);
   const View<double, 3> matrices(storage.data(), {2, Nr, Nr});
   fill_inverse_transform(0, 0, zeros, static_cast<double>(Nr), matrices.slice(0));
-  const SerialBlas serial;
+  const SerialBlas serial(1);
   invert(matrices.slice(0), 0, matrices.slice(1));
   for (Index a = 0; a < Nr; ++a) {
     const double weight = 1 / (pi * zeros[a] * jn(1, zeros[a]));
@@ -90,7 +90,7 @@ void hankel_matrices(const HankelMatrices& a, Context& context) {
     if (order > 0) return;
     for (Index n = 0; n < a.Nr; ++n) a.kr(m, n) = zeros[n] / a.rmax;
   };
-  const SerialBlas serial;
+  const SerialBlas serial(std::min<Index>(context.threads, 3 * a.Nm));
   parallel_for(context, 3 * a.Nm, fill_order, 1);
 }
 

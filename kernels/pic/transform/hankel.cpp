@@ -42,8 +42,9 @@ void hankel(const Hankel& a, Context& context) {
       }
     }
   };
-  const SerialBlas serial;
-  parallel_for(context, a.field.extent(0) * groups, transform_group, 1);
+  const Index tasks = a.field.extent(0) * groups;
+  const SerialBlas serial(std::min<Index>(context.threads, tasks));
+  parallel_for(context, tasks, transform_group, 1);
 }
 
 }  // namespace kassay::cpu
