@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 
 files=("$@")
 ((${#files[@]} > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
-matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
+# What a release shipped stays as it was.
+matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" | grep -v '^tests/released/' || true; }; }
 tidy() { xargs -r -P "$(nproc)" -L 1 bash -c 'clang-tidy-19 --quiet "$@" '"${*@Q}" clang-tidy 2>&1 | { grep -v ' generated' || true; }; }
 
 matching '\.(cpp|hpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror

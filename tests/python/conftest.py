@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -42,6 +43,43 @@ def run(tmp_path):
 def json_of(run):
     """Runs a kassay command for its JSON."""
     return lambda *words, **options: json.loads(run(*words, "--json", "-", **options).stdout)
+
+
+def call(*words):
+    done = subprocess.run([str(word) for word in words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """The package, moved after it was installed."""
+    root = tmp_path_factory.mktemp("package")
+    call("cmake", "--install", os.environ["KASSAY_BUILD"], "--prefix", root / "first")
+    return (root / "first").rename(root / "moved here")
+
+
+@pytest.fixture(scope="session")
+def build_project(prefix):
+    """Builds a CMake project against the package, in its folder `b`."""
+
+    def build(folder):
+        call("cmake", "-S", folder, "-B", folder / "b", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
+        call("cmake", "--build", folder / "b")
+        return folder
+
+    return build
+
+
+@pytest.fixture
+def report_data(run, tmp_path):
+    """Runs `kassay report`, for the data that its page draws."""
+
+    def report_data(*results):
+        run("kassay", "report", *results, "--out", "page.html")
+        page = (tmp_path / "page.html").read_text()
+        return json.loads(re.search('id="data">(.*?)</script>', page)[1])
+
+    return report_data
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,7 @@
 """The installed package, used as another project would use it."""
 
 import json
-import os
 import shutil
-import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import h5py
@@ -61,29 +58,18 @@ const kassay::Registration variant =
 """
 
 
-def call(*words):
-    done = subprocess.run([str(word) for word in words], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    """A copy of the examples, built against a package that was moved after it was installed."""
-    root = tmp_path_factory.mktemp("package")
-    call("cmake", "--install", os.environ["KASSAY_BUILD"], "--prefix", root / "first")
-    prefix = (root / "first").rename(root / "moved here")
-    project = Path(shutil.copytree(prefix / "share/doc/kassay/examples", root / "project"))
+def project(prefix, build_project):
+    """A copy of the installed examples, with one more program."""
+    project = shutil.copytree(prefix / "share/doc/kassay/examples", prefix.parent / "project")
     (project / "odd.cpp").write_text(CALLER_ENTRY + ODD_ENTRY)
     (project / "caller.cu").write_text(CALLER)
     with (project / "CMakeLists.txt").open("a") as lists:
         lists.write("kassay_add_program(odd odd.cpp caller.cu)\n")
-    call("cmake", "-S", project, "-B", project / "b", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
-    call("cmake", "--build", project / "b")
-    return project
+    return build_project(project)
 
 
-def test_the_installed_program_runs(project, run):
-    prefix = project.parent / "moved here"
+def test_the_installed_program_runs(prefix, run):
     run(prefix / "bin/kassay", "verify", "array.*")
     run(prefix / "bin/kassay", "step", prefix / "share/kassay/decks/lwfa.toml", "--steps", "1")
 
