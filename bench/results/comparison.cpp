@@ -3,209 +3,204 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
-#include "bench/harness/errors.hpp"
-#include "bench/harness/files.hpp"
-#include "bench/harness/text.hpp"
-#include "bench/results/verdict.hpp"
+#include <bitset>
+#include <set>
 
 namespace kassay {
 namespace {
 
-Json differences(const Json& old_context, const Json& new_context) {
-  Json warnings = Json::array();
-  for (const char* key :
-       {"device", "driver", "backend", "cache", "seed", "build_type", "compiler", "flags",
-        "cuda_compiler", "cuda_architectures", "simd", "openblas", "fftw"}) {
-    if (!old_context.contains(key) || !new_context.contains(key)) continue;
-    if (old_context[key] == new_context[key]) continue;
-    warnings.push_back(fmt::format("the runs differ in {}: {} and {}", key, old_context[key].dump(),
-                                   new_context[key].dump()));
+using Differences = std::vector<std::string>;
+
+/// Of the facts that both have, since older files lack some.
+Differences differences(const Facts& before, const Facts& after) {
+  Differences found;
+  for (const auto& [key, value] : before) {
+    if (after.contains(key) && after.at(key) != value)
+      found.push_back(fmt::format("{} ({} and {})", key, value, after.at(key)));
   }
-  return warnings;
+  return found;
 }
 
-Change change_between(const Figure& before, const Figure& after) {
-  Change change = Change::between(*before.seconds, before.noise.value_or(HUGE_VAL), *after.seconds,
-                                  after.noise.value_or(HUGE_VAL));
+Differences differences(const Figure& before, const Figure& after) {
+  Differences found = differences(before.problem, after.problem);
+  // Rounding decides at which step a particle leaves an open box, so the mean count varies a bit.
+  const Index were = before.particles.value_or(0), are = after.particles.value_or(0);
+  if (std::abs(static_cast<double>(are) - were) > 1e-3 * were)
+    found.push_back(fmt::format("particles ({} and {})", were, are));
+  return found;
+}
+
+void require_none(const Differences& found, const std::string& subject) {
+  if (!found.empty())
+    throw Incomparable(fmt::format("{} differ in {}", subject, fmt::join(found, ", ")));
+}
+
+void require_same_work(const SavedRun& old_run, const SavedRun& new_run) {
+  const auto kinds = [](const SavedRun& run) {
+    return std::bitset<4>()
+        .set(0, !run.files.verify.is_null())
+        .set(1, !run.files.bench.is_null())
+        .set(2, !run.files.steps.is_null())
+        .set(3, !run.files.resources.is_null());
+  };
+  if ((kinds(old_run) & kinds(new_run)).none())
+    throw Incomparable("they are from different commands");
+
+  Facts place = old_run.facts;
+  std::erase_if(place,
+                [](const auto& fact) { return fact.first != "backend" && fact.first != "device"; });
+  require_none(differences(place, new_run.facts), "the runs");
+
+  // A step's name holds its deck and its threads, so one with others would only look gone.
+  const auto shared =
+      std::ranges::find_first_of(old_run.steps, new_run.steps, {}, &Figure::name, &Figure::name);
+  if (shared == old_run.steps.end() && !old_run.steps.empty() && !new_run.steps.empty())
+    require_none(differences(old_run.steps.front(), new_run.steps.front()), "the steps");
+}
+
+Change change_between(const SavedTime& before, const SavedTime& after) {
+  Change change = Change::between(before.seconds, before.noise, after.seconds, after.noise);
   // As far as the device itself changed in the same direction, the kernel may not have. On a shared
   // core, kernels slow down up to six times as much as the pace does.
   if (before.pace_seconds > 0 && after.pace_seconds > 0) {
-    const double drift = std::log(after.pace_seconds / before.pace_seconds);
+    const double drift = std::log(after.pace_seconds) - std::log(before.pace_seconds);
     if (drift * change.size > 0) change.doubt += 6 * std::abs(drift);
   }
   return change;
 }
 
-Json time_row(const Figure* before, const Figure* after, double threshold) {
-  const auto seconds = [](const Figure* figure) {
-    return figure && figure->seconds ? Json(*figure->seconds) : Json();
-  };
-  Json row{{"name", (after ? after : before)->name},
-           {"old_seconds", seconds(before)},
-           {"new_seconds", seconds(after)}};
-  const bool had_time = before && before->seconds, has_time = after && after->seconds;
-  if (after && after->failed) {
-    row["verdict"] = "failed";
-  } else if (had_time && has_time) {
-    const Change change = change_between(*before, *after);
-    row.update({{"change", std::expm1(change.size)},
-                {"doubt", std::isfinite(change.doubt) ? Json(change.doubt) : Json()},
-                {"verdict", change.verdict(threshold)}});
-  } else {
-    row["verdict"] = has_time ? "new" : had_time ? "gone" : "not timed";
+/// A figure that a run lacks is an empty one.
+TimeRow time_row(const Figure& before, const Figure& after, double threshold) {
+  TimeRow row{.name = after.name.empty() ? before.name : after.name, .verdict = Verdict::not_timed};
+  if (before.time) row.old_seconds = before.time->seconds;
+  if (after.time) row.new_seconds = after.time->seconds;
+  if (after.failed) {
+    row.verdict = Verdict::failed;
+  } else if (before.time && after.time) {
+    require_none(differences(before, after), "the two runs of " + row.name);
+    row.change = change_between(*before.time, *after.time);
+    row.verdict = row.change->against(threshold);
+    if (row.verdict == Verdict::cannot_tell && row.change->is_within(threshold))
+      row.verdict = Verdict::noisy;
+  } else if (after.time) {
+    row.verdict = Verdict::added;
+  } else if (before.time || before.failed) {
+    row.verdict = Verdict::gone;
   }
-  row["regression"] = row["verdict"] == "slower" || row["verdict"] == "failed";
   return row;
 }
 
-Json time_rows(const SavedRun& old_run, const SavedRun& new_run, double threshold, Index& common) {
-  std::map<std::string, const Figure*> unmatched;
-  for (const Figure& figure : old_run.figures) unmatched[figure.name] = &figure;
-  Json rows = Json::array();
-  for (const Figure& figure : new_run.figures) {
-    const auto before = unmatched.extract(figure.name);
-    rows.push_back(time_row(before ? before.mapped() : nullptr, &figure, threshold));
-    common += before && before.mapped()->seconds && figure.seconds;
+/// Figures of one name are paired in their order.
+void add_times(Comparison& comparison, const std::vector<Figure>& old_figures,
+               const std::vector<Figure>& new_figures) {
+  const auto add_row = [&](const Figure& before, const Figure& after) {
+    comparison.rows.push_back(time_row(before, after, comparison.rules.threshold));
+    comparison.compared += comparison.rows.back().change.has_value();
+  };
+  std::multimap<std::string, Figure> unmatched;
+  for (const Figure& figure : old_figures) unmatched.emplace(figure.name, figure);
+  for (const Figure& figure : new_figures) {
+    const auto [first, end] = unmatched.equal_range(figure.name);
+    add_row(first == end ? Figure() : unmatched.extract(first).mapped(), figure);
   }
   for (const auto& [name, figure] : unmatched) {
-    if (figure->seconds) rows.push_back(time_row(figure, nullptr, threshold));
+    if (figure.time || figure.failed) add_row(figure, {});
   }
-  return rows;
 }
 
-/// By name, so that a kernel keeps its row when its parameters change. Of several, the worst
-/// counts.
-std::map<std::string, std::array<int, 4>> resources_by_name(const SavedRun& run) try {
-  std::map<std::string, std::array<int, 4>> kernels;
-  for (const Json& row : run.resources) {
-    const std::array<int, 4> used{row.at("spill_store_bytes"), -row.at("most_threads").get<int>(),
-                                  row.at("registers"), row.at("shared_bytes")};
-    const std::string name = fmt::format("{} on sm_{}", row.at("name").get<std::string>(),
-                                         row.at("architecture").get<int>());
-    std::array<int, 4>& worst = kernels.emplace(name, used).first->second;
-    worst = std::max(worst, used);
+/// Each failure, and each variant that is no longer checked, or skips a point that it used to run.
+/// Other points may come and go, since they follow from the variant's tuning values.
+void add_checks(Comparison& comparison, const SavedRun& old_run, const SavedRun& new_run) {
+  std::set<std::string> listed, checked, skipped, gone;
+  for (const TimeRow& row : comparison.rows) {
+    if (row.verdict == Verdict::failed) listed.insert(row.name);
   }
-  return kernels;
-} catch (const Json::exception& error) {
-  throw InputError(
-      fmt::format("{}: expected the JSON of `kassay resources`: {}", run.name, error.what()));
-}
-
-Json resource_rows(const SavedRun& old_run, const SavedRun& new_run, Index& common) {
-  const auto summary = [](const std::array<int, 4>& used) {
-    return fmt::format("{} registers, {} B spilled, {} B shared", used[2], used[0], used[3]);
-  };
-  const auto before = resources_by_name(old_run);
-  Json rows = Json::array();
-  if (before.empty()) return rows;
-  for (const auto& [name, now] : resources_by_name(new_run)) {
-    const auto old = before.find(name);
-    const bool is_new = old == before.end();
-    common += !is_new;
-    if (!is_new && old->second == now) continue;
-    const bool spills = now[0] > (is_new ? 0 : old->second[0]);
-    const bool narrows = !is_new && now[1] > old->second[1];
-    rows.push_back({{"name", name},
-                    {"old", is_new ? "" : summary(old->second)},
-                    {"new", summary(now)},
-                    {"verdict", spills    ? "spills more"
-                                : narrows ? fmt::format("blocks now end at {}", -now[1])
-                                : is_new  ? "new"
-                                          : "changed"},
-                    {"regression", spills || narrows}});
+  for (const auto& [variant, point, outcome] : new_run.checks) {
+    const std::string name = fmt::format("{}/{}", variant, point);
+    outcome == Outcome::skipped ? skipped.insert(name) : checked.insert(variant);
+    if (outcome == Outcome::failed && listed.insert(name).second)
+      comparison.rows.push_back({.name = name, .verdict = Verdict::failed});
   }
-  return rows;
-}
-
-/// The verdict, the old and new figures, the change, and the name.
-std::array<std::string, 5> cells_of(const Json& row) {
-  if (row.contains("old")) return {row["verdict"], row["old"], row["new"], "", row["name"]};
-  const auto time = [&](const char* key) {
-    return row[key].is_null() ? "" : with_prefix(row[key], "s");
-  };
-  std::string change;
-  if (row.contains("change")) change = fmt::format("{:+.1f}%", 100 * row["change"].get<double>());
-  if (row.contains("doubt") && !row["doubt"].is_null())
-    change += fmt::format(" +-{:.0f}%", 100 * row["doubt"].get<double>());
-  return {row["verdict"], time("old_seconds"), time("new_seconds"), change, row["name"]};
-}
-
-std::string conclusion(const Json& comparison) {
-  std::map<std::string, int> counts;
-  for (const char* table : {"rows", "resources"}) {
-    for (const Json& row : comparison[table]) ++counts[row["verdict"]];
+  for (const auto& [variant, point, outcome] : old_run.checks) {
+    const bool is_lost =
+        !checked.contains(variant) || skipped.contains(fmt::format("{}/{}", variant, point));
+    if (outcome != Outcome::skipped && is_lost && gone.insert(variant).second)
+      comparison.rows.push_back({.name = "checks of " + variant, .verdict = Verdict::gone});
   }
-  std::string text;
-  for (const auto& [verdict, count] : counts) text += fmt::format("{} {}, ", count, verdict);
-  const int regressions = comparison["regressions"];
-  return fmt::format("{}{} regression{} at a threshold of {:g}%\n", text, regressions,
-                     regressions == 1 ? "" : "s", 100 * comparison["threshold"].get<double>());
 }
 
-/// A code span, inside which only a table's bars and line ends mean anything.
-std::string as_code(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  std::ranges::replace(text, '`', '\'');
-  return "`" + boost::replace_all_copy(text, "|", "\\|") + "`";
+Verdict verdict_on(const std::optional<KernelResources>& before, const KernelResources& after) {
+  if (after.spilled_bytes > (before ? before->spilled_bytes : 0)) return Verdict::spills_more;
+  if (!before) return Verdict::added;
+  return after.most_threads < before->most_threads ? Verdict::smaller_blocks : Verdict::changed;
+}
+
+void add_resources(Comparison& comparison, const SavedRun& old_run, const SavedRun& new_run) {
+  // With no figures from before, no spill can be called new.
+  if (old_run.files.resources.is_null()) return;
+  for (const auto& [name, after] : new_run.kernels) {
+    std::optional<KernelResources> before;
+    if (old_run.kernels.contains(name)) before = old_run.kernels.at(name);
+    comparison.compared += before.has_value();
+    if (before != after)
+      comparison.resources.push_back({name, verdict_on(before, after), before, after});
+  }
+  for (const auto& [name, before] : old_run.kernels) {
+    if (!new_run.kernels.contains(name))
+      comparison.resources.push_back({.name = name, .verdict = Verdict::gone, .before = before});
+  }
 }
 
 }  // namespace
 
-Json compare_runs(const SavedRun& old_run, const SavedRun& new_run, double threshold) {
-  Index common = 0;
-  Json comparison{{"format_version", format_version},
-                  {"old", old_run.name},
-                  {"new", new_run.name},
-                  {"threshold", threshold},
-                  {"warnings", differences(old_run.context, new_run.context)},
-                  {"rows", time_rows(old_run, new_run, threshold, common)},
-                  {"resources", resource_rows(old_run, new_run, common)}};
-  Index regressions = 0;
-  for (const char* table : {"rows", "resources"}) {
-    for (const Json& row : comparison[table]) regressions += row["regression"].get<bool>();
-  }
-  comparison.update({{"compared", common}, {"regressions", regressions}});
+bool ComparisonRules::is_regression(Verdict verdict) const {
+  using enum Verdict;
+  return verdict == slower || verdict == failed || verdict == spills_more ||
+         verdict == smaller_blocks || (verdict == gone && !allow_gone);
+}
+
+std::map<Verdict, Index> Comparison::counts() const {
+  std::map<Verdict, Index> counts;
+  for (const TimeRow& row : rows) ++counts[row.verdict];
+  for (const ResourceRow& row : resources) ++counts[row.verdict];
+  return counts;
+}
+
+Index Comparison::regressions() const {
+  Index total = 0;
+  for (const auto& [verdict, count] : counts()) total += rules.is_regression(verdict) ? count : 0;
+  return total;
+}
+
+Conclusion Comparison::conclusion() const {
+  if (regressions() > 0) return Conclusion::regressed;
+  const std::map<Verdict, Index> verdicts = counts();
+  // A row that seems new may only be one that the old run never reached.
+  const bool lacks_rows = new_is_partial || (old_is_partial && verdicts.contains(Verdict::added));
+  return lacks_rows || verdicts.contains(Verdict::cannot_tell) ? Conclusion::undecided
+                                                               : Conclusion::passed;
+}
+
+Comparison compare_runs(const SavedRun& old_run, const SavedRun& new_run,
+                        ComparisonRules rules) try {
+  require_same_work(old_run, new_run);
+  Comparison comparison{.old_name = old_run.name,
+                        .new_name = new_run.name,
+                        .rules = rules,
+                        .old_is_partial = old_run.is_partial,
+                        .new_is_partial = new_run.is_partial};
+  for (const std::string& difference : differences(old_run.facts, new_run.facts))
+    comparison.warnings.push_back("the runs differ in " + difference);
+  add_times(comparison, old_run.rows, new_run.rows);
+  add_times(comparison, old_run.steps, new_run.steps);
+  add_checks(comparison, old_run, new_run);
+  add_resources(comparison, old_run, new_run);
+  if (comparison.compared == 0 && comparison.conclusion() == Conclusion::passed)
+    throw Incomparable("they have no figure in common");
   return comparison;
-}
-
-std::string comparison_text(const Json& comparison) {
-  std::string text;
-  for (const Json& row : comparison["rows"]) {
-    if (text.empty()) text = fmt::format("{:<12}{:>10}{:>10}{:>16}\n", "", "old", "new", "change");
-    const auto [verdict, before, after, change, name] = cells_of(row);
-    text += fmt::format("{:<12}{:>10}{:>10}{:>16}  {}\n", verdict, before, after, change, name);
-  }
-  for (const Json& row : comparison["resources"]) {
-    const auto [verdict, before, after, change, name] = cells_of(row);
-    text += fmt::format("{}: {}\n  was {}\n  now {}\n", verdict, name,
-                        before.empty() ? "absent" : before, after);
-  }
-  for (const std::string warning : comparison["warnings"]) text += "Warning: " + warning + "\n";
-  return text + conclusion(comparison);
-}
-
-std::string comparison_markdown(const Json& comparison) {
-  std::string changed, others;
-  for (const char* table : {"rows", "resources"}) {
-    for (const Json& row : comparison[table]) {
-      const auto [verdict, before, after, change, name] = cells_of(row);
-      const bool regression = row["regression"];
-      (regression || verdict == "faster" || row.contains("old") ? changed : others) +=
-          fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} |\n", regression ? "**" : "", verdict,
-                      as_code(name), before, after, change);
-    }
-  }
-  const std::string heading = "\n| Verdict | Name | Old | New | Change |\n|---|---|--:|--:|--:|\n";
-  std::string text = fmt::format("<!-- format_version {} -->\n### kassay compare\n\n{}",
-                                 format_version, conclusion(comparison));
-  for (const std::string warning : comparison["warnings"])
-    text += "\n> Warning: " + as_code(warning) + "\n";
-  if (!changed.empty()) text += heading + changed;
-  if (!others.empty())
-    text += "\n<details><summary>The other rows</summary>\n" + heading + others + "\n</details>\n";
-  return text;
+} catch (const Incomparable& reason) {
+  throw Incomparable(
+      fmt::format("{} and {} cannot be compared: {}", old_run.name, new_run.name, reason.what()));
 }
 
 }  // namespace kassay

@@ -1,19 +1,59 @@
 // What changed between two runs.
 #pragma once
 
+#include "bench/harness/errors.hpp"
 #include "bench/results/saved_run.hpp"
+#include "bench/results/verdict.hpp"
 
 namespace kassay {
 
-/// Changes of time below this share do not count, unless the user says otherwise.
-inline constexpr double default_threshold = 0.1;
+struct ComparisonRules {
+  /// Changes of time below this share do not count.
+  double threshold = 0.1;
+  bool allow_gone = false;
 
-/// `warnings`, `rows` of times, changed `resources`, and the count of `regressions` in those two.
-Json compare_runs(const SavedRun& old_run, const SavedRun& new_run, double threshold);
+  bool is_regression(Verdict verdict) const;
+};
 
-std::string comparison_text(const Json& comparison);
+/// A time, or a check that failed or is gone.
+struct TimeRow {
+  std::string name;
+  Verdict verdict;
+  std::optional<double> old_seconds, new_seconds;
+  std::optional<Change> change;
+};
 
-/// For a pull request. Rows that did not change are folded away.
-std::string comparison_markdown(const Json& comparison);
+struct ResourceRow {
+  std::string name;
+  Verdict verdict;
+  std::optional<KernelResources> before, after;
+};
+
+enum class Conclusion { passed, regressed, undecided };
+
+struct Comparison {
+  std::string old_name, new_name;
+  ComparisonRules rules;
+  bool old_is_partial, new_is_partial;
+  /// How the builds differ, which may be the very thing that is being compared.
+  std::vector<std::string> warnings;
+  std::vector<TimeRow> rows;
+  /// Only those that changed.
+  std::vector<ResourceRow> resources;
+  /// How many times and kernels are in both runs.
+  Index compared;
+
+  std::map<Verdict, Index> counts() const;
+  Index regressions() const;
+  Conclusion conclusion() const;
+};
+
+/// The two runs did not measure the same thing.
+struct Incomparable : InputError {
+  using InputError::InputError;
+};
+
+/// Throws Incomparable, with what differs.
+Comparison compare_runs(const SavedRun& old_run, const SavedRun& new_run, ComparisonRules rules);
 
 }  // namespace kassay

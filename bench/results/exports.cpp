@@ -5,9 +5,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "bench/harness/errors.hpp"
 #include "bench/harness/files.hpp"
-#include "bench/results/comparison.hpp"
+#include "bench/results/comparison_output.hpp"
 
 namespace kassay {
 namespace {
@@ -21,7 +20,7 @@ std::string csv_cell(const Json& value) {
 }
 
 /// For each kernel and back end, the counts of its checks and the first failure or skip.
-Json verification_matrix(const Json& verify) try {
+Json verification_matrix(const Json& verify) {
   Json matrix = Json::object();
   for (const Json& check : verify.at("checks")) {
     Json& cell =
@@ -29,11 +28,10 @@ Json verification_matrix(const Json& verify) try {
     const std::string outcome = check.at("outcome");
     if (cell.is_null()) cell = Json::object();
     cell[outcome] = cell.value(outcome, 0) + 1;
-    if (outcome != "passed" && cell[outcome] == 1) cell["first_" + outcome] = check;
+    if (cell[outcome] == 1 && (outcome == "failed" || outcome == "skipped"))
+      cell["first_" + outcome] = check;
   }
   return matrix;
-} catch (const Json::exception& error) {
-  throw InputError(std::string("expected the JSON of `kassay verify`: ") + error.what());
 }
 
 }  // namespace
@@ -79,16 +77,23 @@ std::string bench_csv(const Json& bench) {
 std::string report_page(const std::vector<SavedRun>& runs) {
   Json data{{"format_version", format_version}};
   for (const SavedRun& run : runs) {
+    const SavedRun::Files& files = run.files;
     data["runs"].push_back(
         {{"name", run.name},
-         {"context", run.context},
-         {"matrix", run.verify.is_null() ? Json() : verification_matrix(run.verify)},
-         {"rows", run.bench.is_null() ? Json::array() : run.bench["benchmarks"]},
-         {"steps", run.steps},
-         {"resources", run.resources}});
+         {"partial", run.is_partial},
+         {"context", files.context},
+         {"matrix", files.verify.is_null() ? Json() : verification_matrix(files.verify)},
+         {"rows", files.bench.is_null() ? Json::array() : files.bench["benchmarks"]},
+         {"steps", files.steps},
+         {"resources", files.resources}});
   }
-  if (runs.size() > 1)
-    data["comparison"] = compare_runs(runs.front(), runs.back(), default_threshold);
+  try {
+    if (runs.size() > 1)
+      data["comparison"] = comparison_json(compare_runs(runs.front(), runs.back(), {}));
+  } catch (const Incomparable& refusal) {
+    // Runs on two devices, say, are still worth seeing side by side.
+    data["refusal"] = refusal.what();
+  }
   // With no "<", nothing in the data can end the element that holds it.
   const std::string text = data.dump(-1, ' ', false, Json::error_handler_t::replace);
   return boost::replace_first_copy(std::string(page_template), "{{data}}",

@@ -1,6 +1,7 @@
 // Results as they were saved.
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "bench/harness/results.hpp"
@@ -11,24 +12,59 @@ namespace kassay {
 /// that asks of it, this throws InputError with the file's name.
 void read_json(const std::filesystem::path& path, const std::function<void(const Json&)>& body);
 
+/// Facts by their keys in a file, each as it is written there.
+using Facts = std::map<std::string, std::string>;
+
+struct SavedTime {
+  double seconds;
+  /// As a share of the time.
+  double noise;
+  /// The time of the probe's fixed work just then, or 0 if that is unknown.
+  double pace_seconds = 0;
+};
+
 /// A row of `bench`, or a run of `step`.
 struct Figure {
   std::string name;
-  std::optional<double> seconds;
-  /// As a share of the time. A single window of steps has none.
-  std::optional<double> noise;
-  /// The time of the probe's fixed work just then, or 0 if that is unknown.
-  double pace_seconds = 0;
+  /// What was timed. Two times can be compared only if these agree.
+  Facts problem;
+  /// Only a step has them.
+  std::optional<Index> particles;
+  std::optional<SavedTime> time;
   bool failed = false;
+};
+
+struct SavedCheck {
+  /// kernel/backend/variant
+  std::string variant;
+  std::string point;
+  Outcome outcome;
+};
+
+/// What nvcc gave a kernel.
+struct KernelResources {
+  int registers, spilled_bytes, shared_bytes, most_threads;
+
+  bool operator==(const KernelResources&) const = default;
 };
 
 struct SavedRun {
   std::string name;
   /// The device and the build.
-  Json context = Json::object();
-  /// What each command wrote, or null. The last two are lists.
-  Json verify, bench, steps, resources;
-  std::vector<Figure> figures;
+  Facts facts;
+  /// It was interrupted, and has only what had ended by then.
+  bool is_partial = false;
+  std::vector<SavedCheck> checks;
+  std::vector<Figure> rows, steps;
+  /// By name and architecture, so that a kernel keeps its row when its parameters change. Of
+  /// several, the worst of each figure counts.
+  std::map<std::string, KernelResources> kernels;
+
+  /// For the report's page: what each command wrote, or null. The last two are lists.
+  struct Files {
+    Json context = Json::object();
+    Json verify, bench, steps, resources;
+  } files;
 };
 
 /// A folder that `suite` wrote is a run. Files that follow one another are one run, as long as they

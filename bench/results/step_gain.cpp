@@ -36,12 +36,11 @@ Json time_both(const Deck& deck, const RunSettings& tuned, int rounds) {
     after.push_back(run(deck, tuned).timing->seconds_per_step.median);
   }
   const Summary was = summarise(before), now = summarise(after);
-  return {
-      {"default_seconds", was.median},
-      {"tuned_seconds", now.median},
-      {"gain", was.median / now.median},
-      {"verdict",
-       Change::between(was.median, was.spread(), now.median, now.spread()).verdict(least_gain)}};
+  const Change change = Change::between(was.median, was.spread(), now.median, now.spread());
+  return {{"default_seconds", was.median},
+          {"tuned_seconds", now.median},
+          {"gain", was.median / now.median},
+          {"verdict", name_of(change.against(least_gain))}};
 }
 
 }  // namespace

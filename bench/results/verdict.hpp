@@ -1,4 +1,4 @@
-// Whether two times really differ.
+// Whether two results really differ.
 #pragma once
 
 #include <cmath>
@@ -8,6 +8,26 @@ namespace kassay {
 
 /// The threshold of tuning: a candidate that loses by less is a tie.
 inline constexpr double least_gain = 0.02;
+
+enum class Verdict {
+  // Of two times.
+  same,
+  faster,
+  slower,
+  cannot_tell,
+  noisy,  ///< The change is within the threshold, but its doubt is not.
+  // Of a kernel's resources.
+  changed,
+  spills_more,
+  smaller_blocks,
+  // Of a row that lacks a figure.
+  failed,
+  gone,
+  added,
+  not_timed,
+};
+
+std::string name_of(Verdict verdict);
 
 /// A new time against an old one. Both members are logarithms of ratios.
 struct Change {
@@ -20,12 +40,16 @@ struct Change {
     return {std::log(seconds / old_seconds), std::log1p(old_noise) + std::log1p(noise)};
   }
 
+  bool is_within(double threshold) const { return std::abs(size) <= std::log1p(threshold); }
+
   /// Changes of less than `threshold`, such as 0.1, do not count.
-  std::string verdict(double threshold) const {
+  Verdict against(double threshold) const {
     const double least = std::log1p(threshold);
-    if (std::abs(size) > least + doubt) return size > 0 ? "slower" : "faster";
-    return std::abs(size) <= least && doubt <= least ? "same" : "cannot tell";
+    if (std::abs(size) > least + doubt) return size > 0 ? Verdict::slower : Verdict::faster;
+    return is_within(threshold) && doubt <= least ? Verdict::same : Verdict::cannot_tell;
   }
+
+  std::string verdict(double threshold) const { return name_of(against(threshold)); }
 };
 
 }  // namespace kassay

@@ -51,8 +51,10 @@ def test_a_row_has_both_caches_and_its_share_of_a_measured_limit(bench):
         (1.3, 0.02, 1, "slower", 1),
         (0.7, 0.02, 1, "faster", 0),
         (1.02, 0.02, 1, "same", 0),
-        (1.3, 0.4, 1, "cannot tell", 0),
-        (1.3, 0.02, 1.3, "cannot tell", 0),
+        (1.02, 0.4, 1, "noisy", 0),
+        (1.3, 0.4, 1, "cannot tell", 5),
+        (0.7, 0.4, 1, "cannot tell", 5),
+        (1.3, 0.02, 1.3, "cannot tell", 5),
     ],
 )
 def test_each_verdict(bench, save, json_of, factor, noise, pace, verdict, status):
@@ -73,16 +75,10 @@ def test_the_threshold_and_markdown(bench, save, run):
     assert "| **slower** | `a\\|b'@c` |" in page
 
 
-def test_a_row_that_now_fails_is_a_regression(bench, save, run):
-    new = save("new.json", bench, error_occurred=True, error_message="failed: wrong")
-    assert "1 failed" in run("kassay", "compare", save("old.json", bench), new, status=1).stdout
-
-
-def test_another_device_or_build_is_warned_of(bench, save, run):
+def test_another_build_is_warned_of(bench, save, run):
     other = copy.deepcopy(bench)
-    other["context"] |= {"device": "Other", "flags": "-O0"}
+    other["context"] |= {"flags": "-O0"}
     output = run("kassay", "compare", save("old.json", bench), save("new.json", other)).stdout
-    assert "Warning: the runs differ in device" in output
     assert "Warning: the runs differ in flags" in output
 
 
@@ -107,7 +103,7 @@ def test_resources_are_compared(save, run, change, words, status):
         ("[" * 100000, "nested more than"),
         ('{"format_version": 2}', "needs a newer kassay"),
         ('{"format_version": 1}', "expected the JSON of bench"),
-        ('{"format_version": 1, "resources": [3]}', "expected the JSON of `kassay resources`"),
+        ('{"format_version": 1, "resources": [3]}', "expected JSON that kassay wrote"),
         ('{"context": {"format_version": 1}, "benchmarks": []}', "no figure in common"),
     ],
     ids=range(6),
@@ -127,10 +123,34 @@ def test_google_benchmarks_own_tool_reads_it(bench, save, run):
     assert re.search(re.escape(bench["benchmarks"][0]["name"]) + r" +\+0\.5000", output.stdout)
 
 
-@pytest.mark.parametrize("width", [400, 1300])
-def test_the_report_draws_itself_in_a_browser(bench, save, run, cases, tmp_path, width):
+@pytest.fixture
+def draw(run, tmp_path):
+    """Gives page.html as a browser leaves it."""
     if not shutil.which("chromium"):
         pytest.skip("chromium is not installed")
+    browser = ["chromium", "--headless", "--no-sandbox", f"--user-data-dir={tmp_path}/profile"]
+    return lambda *options: run(*browser, *options, "--dump-dom", tmp_path / "page.html").stdout
+
+
+def test_the_report_opens_with_what_is_wrong(bench, save, run, draw):
+    check = {"kernel": "step", "backend": "cpu", "variant": "fused", "point": "deck:lwfa"}
+    checks = [check | {"outcome": "failed", "message": "wrong"}]
+    checks += [check | {"backend": "reference", "outcome": "repeated"}]
+    verify = save("verify.json", {"format_version": 1, "partial": True, "checks": checks})
+    other = copy.deepcopy(bench)
+    other["context"]["device"] = "Other"
+    new = save("new.json", other, outcome="failed", error_occurred=True, error_message="wrong")
+    run("kassay", "report", save("old.json", bench), new, verify, "--out", "page.html")
+    drawn = re.search("<main>.*</main>", draw(), re.DOTALL)[0]
+    problems = drawn[: drawn.index("<h2>Context</h2>")]
+    assert "new.json: This run is partial" in problems and "old.json" not in problems
+    assert "Failed checks: 1" in problems and "Failed rows of the sweep: 1" in problems
+    assert "cannot be compared: the runs differ in device" in drawn
+    assert "reference: 0 passed, 0 failed, 0 skipped, 1 repeated" in drawn
+
+
+@pytest.mark.parametrize("width", [400, 1300])
+def test_the_report_draws_itself_in_a_browser(bench, save, run, draw, cases, tmp_path, width):
     name = "</script><script>document.title='ran'</script><img src=x>"
     run("kassay", "verify", "array.*", "--json", "verify.json")
     run("kassay", "step", cases / "step/periodic_wave.toml", "--steps", "3", "--json", "step.json")
@@ -139,8 +159,7 @@ def test_the_report_draws_itself_in_a_browser(bench, save, run, cases, tmp_path,
     run("kassay", "report", "verify.json", "step.json", spills, *runs, "--out", "page.html")
     assert not re.search(r"(src|href)=.?(https?:)?//", (tmp_path / "page.html").read_text())
 
-    browser = ["chromium", "--headless", "--no-sandbox", f"--user-data-dir={tmp_path}/profile"]
-    page = run(*browser, f"--window-size={width},800", "--dump-dom", tmp_path / "page.html").stdout
+    page = draw(f"--window-size={width},800")
     drawn = page[page.index("<main>") : page.index("</main>")]
     sections = ["Context", "Changes", "Verification", "Throughput", "Roofline", "Step", "Resources"]
     assert re.findall("<h2>(.*?)</h2>", drawn) == sections

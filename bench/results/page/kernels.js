@@ -1,6 +1,6 @@
 // The views of a sweep: throughput against size, heat maps of the tuning values, and the roofline.
 
-const isTimed = (row) => row.kernel && row.real_time > 0;
+const isTimed = (row) => row.kernel && row.outcome === "passed";
 const secondsOf = (row) => 1e-6 * row.real_time;
 const rateOf = (row) => row.items_per_second;
 // How a rate of the row's changes when the cache is cold.
@@ -25,10 +25,7 @@ function heatMaps(rows) {
   const fastest = new Map(groupBy(rows.filter(isTimed), (row) => row.input).map(([input, all]) => [input, rateOf(bestOf(all, rateOf))]));
   const cell = (row) => {
     if (!row) return "";
-    if (!isTimed(row)) {
-      const outcome = row.error_message.startsWith("failed") ? "failed" : "skipped";
-      return html("td", { class: outcome, title: row.error_message }, outcome);
-    }
+    if (!isTimed(row)) return html("td", { class: row.outcome, title: row.error_message }, row.outcome);
     const share = rateOf(row) / fastest.get(row.input) || 0;
     return html("td", { style: `background:rgb(42 120 200 / ${0.6 * share ** 2})`, title: `${percent(share)} of the best, noise ${percent(row.noise)}` },
       withPrefix(secondsOf(row), "s"));

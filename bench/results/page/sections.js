@@ -6,6 +6,17 @@ function sideBySide(runs, draw) {
   return columns(runs.map((run, i) => html("div", {}, html("h3", {}, run.name), drawn[i] ?? note("Not in this run."))));
 }
 
+// What a reader must not miss, wherever in the page its details are.
+function problems(run) {
+  const failedChecks = Object.values(run.matrix ?? {}).flatMap(Object.values).reduce((sum, counts) => sum + (counts.failed ?? 0), 0);
+  const failedRows = run.rows.filter((row) => row.outcome === "failed");
+  return [
+    run.partial && "This run is partial: it was interrupted, and has only what had ended by then.",
+    failedChecks > 0 && `Failed checks: ${failedChecks}.`,
+    failedRows.length > 0 && `Failed rows of the sweep: ${failedRows.length}. The first is ${failedRows[0].name}.`,
+  ].filter(Boolean).map((text) => html("p", { class: "failed" }, `${run.name}: ${text}`));
+}
+
 function context(runs) {
   const keys = ["device", "backend", "driver", "commit", "compiler", "flags", "cuda_compiler", "seed", "date"];
   return table(["", ...runs.map((run) => run.name)],
@@ -20,13 +31,18 @@ function verification(run) {
   const cell = (counts) => {
     if (!counts) return "";
     const outcome = counts.failed ? "failed" : counts.passed ? "passed" : "skipped";
-    const text = { failed: `✗ ${counts.failed} failed`, passed: `✓ ${counts.passed}`, skipped: "skipped" }[outcome];
-    return html("td", { class: outcome, title: counts.first_skipped?.message ?? "" }, text);
+    const parts = [
+      counts.failed && `✗ ${counts.failed} failed`, counts.passed && `✓ ${counts.passed}`,
+      counts.repeated && `${counts.repeated} repeated`, counts.skipped && `${counts.skipped} skipped`];
+    return html("td", { class: outcome, title: counts.first_skipped?.message ?? "" }, parts.filter(Boolean).join(", "));
   };
   const total = (backend, outcome) => kernels.reduce((sum, [, cells]) => sum + (cells[backend]?.[outcome] ?? 0), 0);
+  const totals = (backend) => ["passed", "failed", "skipped", ...(total(backend, "repeated") ? ["repeated"] : [])]
+    .map((outcome) => `${total(backend, outcome)} ${outcome}`).join(", ");
   const failures = kernels.flatMap(([, cells]) => Object.values(cells).flatMap((counts) => counts.first_failed ?? []));
   return [
-    note(backends.map((backend) => `${backend}: ${total(backend, "passed")} passed, ${total(backend, "failed")} failed, ${total(backend, "skipped")} skipped.`).join(" ") +
+    note(backends.map((backend) => `${backend}: ${totals(backend)}.`).join(" ") +
+      (total("reference", "repeated") ? " A repeated check compares the reference with itself." : "") +
       (backends.includes("emulated") ? " Emulated checks ran on a CPU, and say nothing of nvcc's code." : "")),
     failures.map((check) => [
       html("p", { class: "failed" }, `${check.kernel}/${check.backend}/${check.variant}/${check.point}`),
@@ -61,12 +77,19 @@ function resources(run) {
       kernel.shared_bytes, kernel.most_threads, percent(occupancy(kernel))]));
 }
 
-function changes(comparison) {
+function changes(comparison, refusal) {
+  if (refusal) return html("p", { class: "failed" }, `${refusal}.`);
   if (!comparison) return null;
-  const weight = (row) => 1e3 * row.regression + 1e2 * (row.verdict === "faster") + Math.abs(Math.log1p(row.change ?? 0));
+  const weight = (row) => 1e4 * row.regression + 1e3 * (row.verdict === "cannot tell") + 1e2 * (row.verdict === "faster") + Math.abs(Math.log1p(row.change ?? 0));
   const verdict = (row) => html("td", { class: row.regression ? "slower" : row.verdict === "faster" ? "faster" : "faint" }, row.verdict);
-  const counts = groupBy(comparison.rows, (row) => row.verdict).map(([name, rows]) => `${rows.length} ${name}`);
+  const counts = groupBy([...comparison.rows, ...comparison.resources], (row) => row.verdict).map(([name, rows]) => `${rows.length} ${name}`);
+  const conclusion = {
+    passed: "Nothing regressed.",
+    regressed: `Regressions: ${comparison.regressions}.`,
+    undecided: "Undecided: these runs do not show whether something regressed.",
+  }[comparison.conclusion];
   return [
+    html("p", { class: comparison.conclusion === "passed" ? "passed" : "failed" }, conclusion),
     note(`${comparison.new} against ${comparison.old}, at a threshold of ${percent(comparison.threshold)}: ${counts.join(", ")}.`),
     comparison.warnings.map((warning) => html("p", { class: "failed" }, `Warning: ${warning}`)),
     table(["name", "verdict", "old", "new", "change", "doubt"], [
@@ -77,10 +100,12 @@ function changes(comparison) {
   ];
 }
 
-const { runs, comparison } = JSON.parse(document.getElementById("data").textContent);
+const { runs, comparison, refusal } = JSON.parse(document.getElementById("data").textContent);
+const allProblems = runs.flatMap(problems);
 const sections = {
+  Problems: allProblems.length > 0 && allProblems,
   Context: context(runs),
-  Changes: changes(comparison),
+  Changes: changes(comparison, refusal),
   Verification: sideBySide(runs, verification),
   Throughput: throughput(runs),
   Roofline: sideBySide(runs, roofline),
