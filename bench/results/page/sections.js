@@ -84,7 +84,7 @@ function changes(comparison, refusal) {
   const verdict = (row) => html("td", { class: row.regression ? "slower" : row.verdict === "faster" ? "faster" : "faint" }, row.verdict);
   const counts = groupBy([...comparison.rows, ...comparison.resources], (row) => row.verdict).map(([name, rows]) => `${rows.length} ${name}`);
   const conclusion = {
-    passed: "Nothing regressed.",
+    passed: "No regression was found.",
     regressed: `Regressions: ${comparison.regressions}.`,
     undecided: "Undecided: these runs do not show whether something regressed.",
   }[comparison.conclusion];
