@@ -99,7 +99,7 @@ const Ceilings& Meter::ceilings_for(const Row& row) {
   const std::pair key(row.variant->backend, row.threads());
   if (!ceilings_.contains(key)) {
     ceilings_[key] = result_of_task(fmt::format("limits/{}/{}", name_of(key.first), key.second),
-                                    [&] { return ceilings_of(key.first, key.second); });
+                                    [&] { return measure_ceilings(key.first, key.second); });
   }
   return ceilings_.at(key);
 }

@@ -5,9 +5,10 @@
 #include "bench/harness/sampler.hpp"
 
 namespace kassay {
-namespace {
 
-Ceilings measure_ceilings(Device& device, Probe& probe, int threads) {
+Ceilings measure_ceilings(Backend backend, int threads) {
+  Device& device = device_of(backend);
+  Probe& probe = probe_of(backend);
   constexpr std::size_t mebibyte = 1 << 20;
   const std::size_t wanted = std::clamp(8 * probe.cache_bytes(), 256 * mebibyte, 1024 * mebibyte);
   const std::size_t half = std::min(wanted, device.free_bytes() / 2) / 2 / mebibyte * mebibyte;
@@ -31,25 +32,6 @@ Ceilings measure_ceilings(Device& device, Probe& probe, int threads) {
   const double update = bandwidth(Traffic::update), write = bandwidth(Traffic::write);
   return {
       read, write, copy, update, flops / compute_seconds, best_time([&] { probe.idle(threads); })};
-}
-
-std::map<int, Ceilings>& ceilings_by_threads(Backend backend) {
-  static std::map<Backend, std::map<int, Ceilings>> measured;
-  return measured[backend];
-}
-
-}  // namespace
-
-const Ceilings& ceilings_of(Backend backend, int threads) {
-  std::map<int, Ceilings>& measured = ceilings_by_threads(backend);
-  if (!measured.contains(threads)) {
-    measured.emplace(threads, measure_ceilings(device_of(backend), probe_of(backend), threads));
-  }
-  return measured.at(threads);
-}
-
-const std::map<int, Ceilings>& measured_ceilings(Backend backend) {
-  return ceilings_by_threads(backend);
 }
 
 Limit limit_of(const Case& problem, const Ceilings& ceilings) {

@@ -14,11 +14,7 @@ struct Ceilings {
   double idle_seconds;
 };
 
-/// Measured at the first request.
-const Ceilings& ceilings_of(Backend backend, int threads);
-
-/// All that have been, by number of threads.
-const std::map<int, Ceilings>& measured_ceilings(Backend backend);
+Ceilings measure_ceilings(Backend backend, int threads);
 
 /// The least time that a problem can take.
 struct Limit {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 
+#include "bench/harness/judge.hpp"
 #include "bench/harness/verify.hpp"
 #include "tests/support/simd_targets.hpp"
 
@@ -39,7 +40,7 @@ void expect_non_finite_sources(Backend backend) {
           Trial trial(problem, *kernel.find(backend), {});
           trial.run();
           SCOPED_TRACE(testing::Message() << attribute << "[" << particle << "] = " << value);
-          EXPECT_EQ(take_finding(), std::nullopt);
+          EXPECT_FALSE(emulator::take_finding());
           EXPECT_EQ(trial.damage(), std::nullopt);
           const Array sources = trial.outputs().at("sources");
           EXPECT_FALSE(std::ranges::all_of(sources.view<Complex, 4>().slice(3),

@@ -10,6 +10,7 @@
 #include "kassay/pic/particles.hpp"
 #include "kassay/pic/setup.hpp"
 #include "kassay/pic/transform.hpp"
+#include "tests/support/skips.hpp"
 
 namespace kassay::testing {
 namespace {
@@ -19,7 +20,8 @@ using simulation::Buffer;
 class KnownAnswer : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
-    if (const std::string why = why_unavailable(GetParam()); !why.empty()) GTEST_SKIP() << why;
+    if (const std::string why = why_unavailable(GetParam()); !why.empty())
+      GTEST_SKIP() << no_gpu << why;
     machine.emplace(simulation::RunSettings{GetParam(), "", 1});
   }
 
