@@ -39,6 +39,7 @@ class Reader {
   bool has_attribute(const std::string& path, const std::string& name) const;
   std::vector<double> numbers(const std::string& path, const std::string& attribute) const;
   double number(const std::string& path, const std::string& attribute) const;
+  std::vector<std::string> texts(const std::string& path, const std::string& attribute) const;
   std::string text(const std::string& path, const std::string& attribute) const;
 
   /// Refuses a file whose format_version this program does not know.

@@ -129,25 +129,37 @@ double Reader::number(const std::string& path, const std::string& attribute) con
   return values.front();
 }
 
-std::string Reader::text(const std::string& path, const std::string& attribute) const {
+std::vector<std::string> Reader::texts(const std::string& path,
+                                       const std::string& attribute) const {
   const Activity reading(Blame::input_file, name_);
   const std::string what = attribute_name(path, attribute);
   const Handle opened = open_attribute(file_, path, attribute);
   const Handle type(H5Aget_type(opened));
-  if (H5Tget_class(type) != H5T_STRING ||
-      H5Sget_simple_extent_npoints(Handle(H5Aget_space(opened))) != 1) {
-    throw InputError(what + " is not one string");
-  }
+  if (H5Tget_class(type) != H5T_STRING) throw InputError(what + " is not text");
+  const std::size_t count =
+      checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(opened))), what);
+  std::vector<std::string> texts;
   if (H5Tis_variable_str(type) > 0) {
-    char* characters = nullptr;
-    checked(H5Aread(opened, type, static_cast<void*>(&characters)), what);
-    std::string text = characters ? characters : "";
-    H5free_memory(characters);
-    return text;
+    std::vector<char*> pointers(count);
+    checked(H5Aread(opened, type, static_cast<void*>(pointers.data())), what);
+    for (char* characters : pointers) {
+      texts.emplace_back(characters ? characters : "");
+      H5free_memory(characters);
+    }
+    return texts;
   }
-  std::vector<char> characters(H5Tget_size(type) + 1);
-  checked(H5Aread(opened, type, characters.data()), what);
-  return characters.data();
+  const std::size_t width = H5Tget_size(type);
+  std::string padded(count * width, '\0');
+  checked(H5Aread(opened, type, padded.data()), what);
+  for (std::size_t i = 0; i < count; ++i)
+    texts.emplace_back(&padded[i * width], strnlen(&padded[i * width], width));
+  return texts;
+}
+
+std::string Reader::text(const std::string& path, const std::string& attribute) const {
+  const std::vector<std::string> values = texts(path, attribute);
+  if (values.size() != 1) throw InputError(attribute_name(path, attribute) + " is not one string");
+  return values.front();
 }
 
 void Reader::require_version() const {

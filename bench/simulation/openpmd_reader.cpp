@@ -57,6 +57,9 @@ class Mesh {
       const std::string given = file.text(path_, name);
       expect_attribute(given == wanted, path_, name, given, wanted);
     }
+    const std::string axes = fmt::format("{}", fmt::join(file.texts(path_, "axisLabels"), ", "));
+    expect_attribute(axes == "r, z" || axes == "z, r", path_, "axisLabels", axes, "r and z");
+    z_first_ = axes == "z, r";
     const double unit = file.number(path_, "gridUnitSI");
     const Point spacing = point(path_, "gridSpacing", unit);
     expect_attribute(agrees(spacing.r, deck.dr()) && agrees(spacing.z, deck.dz()), path_,
@@ -74,7 +77,9 @@ class Mesh {
   Array read(char axis, double box_zmin) const {
     const std::string path = path_ + '/' + axis;
     const Array stored = read_component(file_, path);
-    require_shape(stored, {2 * deck_.Nm - 1, deck_.Nr, deck_.Nz}, path);
+    Shape shape{2 * deck_.Nm - 1, deck_.Nr, deck_.Nz};
+    if (z_first_) std::swap(shape[1], shape[2]);
+    require_shape(stored, shape, path);
     require_centred(path, box_zmin);
     const double sign = sign_of_imaginary_part();
     Array field = Array::of<Complex>({deck_.Nm, deck_.Nz, deck_.Nr});
@@ -82,7 +87,7 @@ class Mesh {
     const View<Complex, 3> modes = field.view<Complex, 3>();
     for (Index j = 0; j < deck_.Nz; ++j) {
       for (Index n = 0; n < deck_.Nr; ++n) {
-        const auto row = [&](Index k) { return rows(k, n, j); };
+        const auto row = [&](Index k) { return z_first_ ? rows(k, j, n) : rows(k, n, j); };
         modes(0, j, n) = {row(0), 0};
         for (Index m = 1; m < deck_.Nm; ++m)
           modes(m, j, n) = {row(2 * m - 1) / 2, sign * row(2 * m) / 2};
@@ -99,7 +104,7 @@ class Mesh {
   Point point(const std::string& path, const char* attribute, double unit = 1) const {
     const std::vector<double> values = file_.numbers(path, attribute);
     expect_attribute(values.size() == 2, path, attribute, values, "a value for each of r and z");
-    return {values[0] * unit, values[1] * unit};
+    return {values[z_first_ ? 1 : 0] * unit, values[z_first_ ? 0 : 1] * unit};
   }
 
   void require_centred(const std::string& path, double box_zmin) const {
@@ -123,6 +128,7 @@ class Mesh {
   const Reader& file_;
   std::string path_;
   const Deck& deck_;
+  bool z_first_ = false;
   Point offset_{};
 };
 

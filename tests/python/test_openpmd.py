@@ -171,6 +171,15 @@ def opposite_imaginary_part(iteration):
         component.parent.attrs["geometryParameters"] = "m=2;imag=-"
 
 
+def z_before_r(iteration):
+    for component in components(iteration):
+        replace(component, component[...].transpose(0, 2, 1))
+    for mesh in (iteration["fields/E"], iteration["fields/B"]):
+        mesh.attrs["axisLabels"] = ["z", "r"]
+        for name in ("gridSpacing", "gridGlobalOffset"):
+            mesh.attrs[name] = mesh.attrs[name][::-1]
+
+
 def points_at_the_corners_of_cells(iteration):
     for mesh in (iteration["fields/E"], iteration["fields/B"]):
         mesh.attrs["gridGlobalOffset"] += mesh.attrs["gridSpacing"] / 2
@@ -197,6 +206,7 @@ def paths_without_a_slash(iteration):
     "change",
     [
         opposite_imaginary_part,
+        z_before_r,
         points_at_the_corners_of_cells,
         values_for_whole_macroparticles,
         paths_without_a_slash,
@@ -219,6 +229,7 @@ def test_any_mesh_places_the_particles_of_a_snapshot(start_from):
     ("path", "attribute", "value", "words"),
     [
         ("fields/B", "dataOrder", "F", "dataOrder of /data/40/fields/B is F; expected C"),
+        ("fields/E", "axisLabels", ["x", "z"], "axisLabels of /data/40/fields/E is x, z"),
         ("fields/E", "geometryParameters", "m=2", "geometryParameters of /data/40/fields/E"),
         ("fields/B/t", "position", [0.5, 0.0], "/data/40/fields/B/t at r = 0.500000, z = 0.000000"),
         ("fields/E/z", "position", [0.0, 0.5], "/data/40/fields/E/z at r = 0.000000, z = 0.500000"),
