@@ -5,7 +5,6 @@
 #include "bench/harness/files.hpp"
 
 namespace kassay::cli {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -17,8 +16,6 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
              ? fs::equivalent(a, b)
              : fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
 }
-
-}  // namespace
 
 CommandFiles files_of(int (*command)(const Options&), const Options& options) {
   CommandFiles files{

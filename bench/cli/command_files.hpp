@@ -5,6 +5,9 @@
 
 namespace kassay::cli {
 
+/// Under any spelling, and whether or not it exists yet. "-" is standard output.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 struct CommandFiles {
   std::vector<std::filesystem::path> inputs, outputs;
 };

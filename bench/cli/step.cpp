@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bench/cli/command_files.hpp"
 #include "bench/cli/commands.hpp"
 #include "bench/harness/case_file.hpp"
 #include "bench/harness/errors.hpp"
@@ -36,14 +37,11 @@ void require_distinct_files(const Deck& deck, const Options& options, bool write
     fs::path path;
     bool is_output;
   };
-  std::vector<File> files{{"the deck", deck.path, false},
-                          {"initial_state", deck.initial_state.value_or(""), false},
-                          {"--table", options.table, false},
-                          {"--state-out", options.state_out, true},
-                          {"--json", options.json == "-" ? "" : options.json, true},
-                          {"the captured case", capture_file(options), true}};
-  std::erase_if(files,
-                [](const File& file) { return file.path.empty() || fs::is_other(file.path); });
+  std::vector<File> files{
+      {"the deck", deck.path, false},    {"initial_state", deck.initial_state.value_or(""), false},
+      {"--table", options.table, false}, {"--state-out", options.state_out, true},
+      {"--json", options.json, true},    {"the captured case", capture_file(options), true}};
+  std::erase_if(files, [](const File& file) { return file.path.empty(); });
   for (const File& file : files) {
     if (writes_snapshots) {
       deck.require(
@@ -54,12 +52,9 @@ void require_distinct_files(const Deck& deck, const Options& options, bool write
     }
     for (const File& other : files) {
       if (&other == &file || !other.is_output) continue;
-      std::error_code absent;
-      const bool is_same = fs::equivalent(file.path, other.path, absent) ||
-                           fs::weakly_canonical(fs::absolute(file.path)) ==
-                               fs::weakly_canonical(fs::absolute(other.path));
-      deck.require(!is_same, fmt::format("{} is {}, which would replace {}; expected another file",
-                                         other.role, other.path.string(), file.role));
+      deck.require(!is_same_file(file.path, other.path),
+                   fmt::format("{} is {}, which would replace {}; expected another file",
+                               other.role, other.path.string(), file.role));
     }
   }
 }
@@ -95,6 +90,18 @@ void save_capture(const Deck& deck, RunSettings settings, const Options& options
   fmt::print(options.text(), "Wrote {}: {} at {}\n", file.string(), kernel.name, source);
 }
 
+Json verify_and_run(const Deck& deck, const RunSettings& settings, bool verifies,
+                    const std::string& state_out) {
+  // A table can put a program's own variants into the step.
+  const Activity activity(Blame::code_under_test, "the step");
+  const OutputDiverted diverted;
+  std::optional<Difference> verified;
+  if (verifies) verified = ReferenceRun(deck).verify(settings);
+  const RunReport report = run(deck, settings, !state_out.empty());
+  if (report.state && ranks::world().rank == 0) write_state(state_out, *report.state);
+  return run_json(deck, report, verified);
+}
+
 }  // namespace
 
 int step(const Options& options) {
@@ -112,22 +119,18 @@ int step(const Options& options) {
   if (!options.capture.empty()) save_capture(deck, settings, options);
   if (!runs) return 0;
 
-  const auto verify_and_run = [&](const std::string& state_out) {
-    std::optional<Difference> verified;
-    if (options.verify) verified = ReferenceRun(deck).verify(settings);
-    const RunReport report = run(deck, settings, !state_out.empty());
-    if (report.state && is_first_rank) write_state(state_out, *report.state);
-    Json json = run_json(deck, report, verified);
-    if (is_first_rank) fmt::print(options.text(), "{}", describe_run(json));
-    return json;
-  };
-  Json json = verify_and_run(options.state_out);
+  Json json = verify_and_run(deck, settings, options.verify, options.state_out);
+  std::string text = describe_run(json);
   const bool is_timed = !json["seconds_per_step"].is_null();
   if (settings.graph && (options.graph.empty() ? is_timed : options.graph == "both")) {
     settings.graph = false;
-    json["without_graph"] = verify_and_run("");
+    text +=
+        describe_run(json["without_graph"] = verify_and_run(deck, settings, options.verify, ""));
   }
-  if (is_first_rank) write_json(options.json, json);
+  if (!is_first_rank) return 0;
+  // The file is first, in case the output's pipe has closed.
+  write_json(options.json, json);
+  fmt::print(options.text(), "{}", text);
   return 0;
 }
 

@@ -99,7 +99,20 @@ void idle(const Arguments& /*arguments*/, Context& /*context*/) {}
 /// As a global whose constructor calls CUDA through the usual CHECK macro would.
 const bool has_started = std::getenv("UNRULY_EXITS_AT_START") == nullptr || (std::exit(0), false);
 
-const Registration entries[] = {
+/// `suite` takes no pattern, so the environment can choose one kernel.
+template <class... Arguments>
+bool add(const Entry<Arguments>&... entries) {
+  const char* const only = std::getenv("UNRULY_ONLY");
+  const auto add_one = [&](const auto& entry) {
+    if (only == nullptr || entry.name == only) [[maybe_unused]]
+      const Registration added(entry);
+  };
+  (add_one(entries), ...);
+  return true;
+}
+
+const bool are_added = add(
+
     scale_entry("launchers",
                 launcher("exit_0", exits_with_0) + launcher("exit_1", exits_with_1) +
                     launcher("quick_exit", exits_quickly) + launcher("_exit", exits_at_once) +
@@ -118,8 +131,7 @@ const Registration entries[] = {
     scale_entry("interrupted", on_cpu<right>("twin") + on_cpu<gets_interrupted>("stopped")),
     scale_entry("reference_crashes", on_cpu<right>("twin"),
                 [](const Scale& /*a*/) { std::raise(SIGBUS); }),
-    scale_entry("all_nan", on_cpu<variant_all_nan>("twin"), all_nan),
-    scale_entry("no_variant", {}),
+    scale_entry("all_nan", on_cpu<variant_all_nan>("twin"), all_nan), scale_entry("no_variant", {}),
     Entry<Scale>{.name = "unruly.generate_throws",
                  .axes = sizes,
                  .generate = [](Scale& /*a*/, Generator& /*g*/) { throw std::logic_error("oops"); },
@@ -137,8 +149,7 @@ const Registration entries[] = {
     Entry<Take>{.name = "unruly.empty",
                 .axes = sizes,
                 .reference = [](const Take& /*a*/) {},
-                .variants = on_cpu<idle<Take>>("twin")},
-};
+                .variants = on_cpu<idle<Take>>("twin")});
 
 }  // namespace
 }  // namespace kassay::unruly

@@ -86,3 +86,9 @@ def report_data(run, tmp_path):
 def has_toolkit():
     info = subprocess.run(["kassay", "info", "--json", "-"], capture_output=True, check=True)
     return json.loads(info.stdout)["build"]["cuda_compiler"] is not None
+
+
+def pytest_runtest_logreport(report):
+    """None of these tests needs a GPU, so in CI none may be skipped."""
+    if report.skipped and "KASSAY_ONLY_GPU_SKIPS" in os.environ:
+        pytest.exit(f"only the lack of a GPU may skip a test: {report.longrepr}", returncode=1)

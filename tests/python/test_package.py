@@ -87,6 +87,17 @@ def test_ctest_has_a_test_for_each_kernel_and_back_end(project, run, tmp_path):
     assert not any("gather" in name for name in status if name)
 
 
+def test_a_program_with_no_entry_is_no_pass(build_project, run, tmp_path):
+    (tmp_path / "forgot.cpp").write_text("")
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(mine CXX)\nfind_package(kassay REQUIRED)\n"
+        "enable_testing()\nkassay_add_program(check forgot.cpp)\n"
+    )
+    build_project(tmp_path)
+    assert "registers no kernel" in run("b/check", "verify", status=2).stderr
+    run("ctest", "--test-dir", "b", status=8)
+
+
 def test_a_new_variant_meets_the_shipped_cases(project, json_of, cases):
     command = [project / "b/deposit", "verify", "particles.deposit_charge", "--case", cases / "pic"]
     checks = json_of(*command, "--backend", "emulated", "--variant", "warp_sum")["checks"]

@@ -136,6 +136,16 @@ def test_timing_goes_on_after_a_crash(run, command):
     assert len(having("passed", rows)) == 4
 
 
+def test_a_suite_has_the_failures_of_timed_points_in_every_file(run, tmp_path):
+    run("unruly", "suite", "--backend", "cpu", status=1, env={"UNRULY_ONLY": "unruly.host"})
+    out = tmp_path / "kassay-results"
+    result = json.loads((out / "verify.json").read_text())
+    assert not result["partial"]
+    assert "on a repeated call" in having("failed", result["checks"], "late")[0]["message"]
+    assert len(list(ET.parse(out / "verify.xml").iter("failure"))) == result["failed"]
+    assert f" {result['failed']} failed" in (out / "summary.txt").read_text()
+
+
 def test_an_interrupted_bench_saves_its_rows_and_keeps_the_earlier_file(run, tmp_path):
     (tmp_path / "b.json").write_text("earlier")
     run("unruly", "bench", "unruly.interrupted", *QUICK, "--json", "b.json", status=-signal.SIGTERM)
