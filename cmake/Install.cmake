@@ -37,7 +37,7 @@ install(DIRECTORY kernels DESTINATION ${internal}
 install(DIRECTORY bench/harness DESTINATION ${internal}/bench FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY cmake bench/decks DESTINATION ${internal} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
 
 configure_package_config_file(cmake/kassayConfig.cmake.in kassayConfig.cmake
   INSTALL_DESTINATION ${package} PATH_VARS internal)

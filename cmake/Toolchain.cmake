@@ -46,4 +46,4 @@ set(CMAKE_CUDA_COMPILER_LAUNCHER
 set(KASSAY_MATHS_FLAGS -ffp-contract=off -fno-math-errno)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:${KASSAY_MATHS_FLAGS};-Wall;-Wextra;-Wno-missing-field-initializers>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers>")

@@ -110,7 +110,7 @@ double nufft_scratch(const Nufft& a) {
   for (const Index modes : a.n_modes) {
     nodes *= modes > longest_axis ? 2.0 * modes : nufft::Gaussian::for_modes(modes, a.eps).nodes;
   }
-  return 2 * sizeof(Complex) * nodes + 48.0 * a.c.size();
+  return 2 * sizeof(Complex) * nodes + (48.0 + 16 * dimensions<Nufft>)*a.c.size();
 }
 
 template <class Nufft>

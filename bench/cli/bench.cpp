@@ -16,9 +16,9 @@ int bench(const Options& options) {
     keep_tuned(plan, read_tuning_table(options.table, backend).get(), selection);
   const Sweep sweep = run_sweep(plan, options.meter("both"), selection.seed);
   if (!sweep.measurements.empty()) {
-    const Json json = sweep_json(sweep.measurements, backend, selection.seed, was_interrupted());
+    const Json json = sweep_json(sweep.measurements, backend, selection.seed, was_stopped());
     // Part of a run must not take the place of a whole one.
-    if (was_interrupted()) {
+    if (was_stopped()) {
       set_aside(options.json);
       set_aside(options.csv);
     }

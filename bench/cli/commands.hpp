@@ -55,7 +55,7 @@ struct Options {
 };
 
 /// 1 if any check failed. Throws InputError if none ran, unless the reference alone was asked for,
-/// and Interrupted if the run was.
+/// and whatever stopped the run early.
 int exit_status(const Tally& counts, std::optional<Backend> backend);
 
 /// For standard error. A new worker does not say it again.

@@ -75,7 +75,7 @@ simulation::RunSettings Options::run_settings(Backend chosen) const {
 }
 
 int exit_status(const Tally& counts, std::optional<Backend> backend) {
-  if (was_interrupted()) throw Interrupted();
+  rethrow_if_stopped();
   if (counts.passed + counts.failed + (backend == Backend::reference ? counts.repeated : 0) == 0)
     throw InputError("nothing in the selection could run and be compared");
   return counts.failed > 0 ? 1 : 0;

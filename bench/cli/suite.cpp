@@ -30,14 +30,14 @@ class Suite {
     if (backend_ == Backend::emulated) {
       say("\nThe emulated back end is never timed.\n");
     } else {
-      if (is_of_all_kernels() && !was_interrupted()) until_interrupted([&] { time_steps(); });
-      if (!was_interrupted()) sweep_kernels();
+      if (is_of_all_kernels() && !was_stopped()) until_stopped([&] { time_steps(); });
+      if (!was_stopped()) sweep_kernels();
     }
     const Tally counts = tally(results_.checks);
     const std::string problems =
         "\n== All checks, those of timed points included\n" + describe_problems(results_.checks);
     results_.summary += problems + counts.line() + "\n";
-    folder_.save(results_, was_interrupted());
+    folder_.save(results_, was_stopped());
     fmt::print("{}The results are in {}; report.html shows them.\n{}\n", problems,
                folder_.path().string(), counts.line());
     return exit_status(counts, options_.backend);
@@ -58,7 +58,7 @@ class Suite {
     // Whatever ends the run from here on, the folder says that it is partial.
     say("== Verification\n");
     results_.checks = kassay::verify(options_.on_named_or_all(), folder_.failures());
-    if (!compiled_kernels().empty() && !was_interrupted())
+    if (!compiled_kernels().empty() && !was_stopped())
       results_.resources = resources_json(results_.checks, is_of_all_kernels());
     say(describe_counts(results_.checks));
   }
@@ -118,7 +118,7 @@ class Suite {
                                   results_.seed);
     std::ranges::copy(sweep.checks, std::back_inserter(results_.checks));
     if (sweep.measurements.empty()) return;
-    results_.bench = sweep_json(sweep.measurements, backend_, results_.seed, was_interrupted());
+    results_.bench = sweep_json(sweep.measurements, backend_, results_.seed, was_stopped());
     say("\n== Throughput\n" + sweep_table(sweep.measurements));
   }
 

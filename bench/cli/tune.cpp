@@ -153,17 +153,18 @@ int tune(const Options& options) {
   Json table = file.json();
   if (!merges) table["context"] = context_json(backend);
   write_json(options.out, table);
-  fmt::print(options.text(), "{}", describe_tuning(table));
   if (deck && !table["best"].empty()) {
-    const Activity activity(Blame::code_under_test, "the step");
-    const OutputDiverted diverted;
-    table["step"] = gains_on_step(*deck,
-                                  {.backend = backend,
-                                   .threads = options.threads_on(backend),
-                                   .table = read_tuning_table(options.out, backend)},
-                                  options.rounds);
+    const simulation::RunSettings settings{.backend = backend,
+                                           .threads = options.threads_on(backend),
+                                           .table = read_tuning_table(options.out, backend)};
+    table["step"] = run_task("the gain on the step", [&] {
+      const Activity activity(Blame::code_under_test, "the step");
+      return gains_on_step(*deck, settings, options.rounds);
+    });
     write_json(options.out, table);
   }
+  write_json(options.json, table);
+  fmt::print(options.text(), "{}", describe_tuning(table));
   if (table.contains("step")) fmt::print(options.text(), "{}", describe_gains(table["step"]));
 
   Tally counts;
@@ -173,7 +174,6 @@ int tune(const Options& options) {
                                       : counts.skipped);
   }
   fmt::print(options.text(), "The table is in {}.\n{}\n", options.out, counts.line());
-  write_json(options.json, table);
   // There may be more shards than problems.
   return table["points"].empty() && !options.shard.empty() ? 0 : exit_status(counts, backend);
 }

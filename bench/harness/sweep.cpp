@@ -1,6 +1,7 @@
 #include "bench/harness/sweep.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "bench/harness/progress.hpp"
@@ -20,6 +21,20 @@ std::vector<Point> sweep_points(const CatalogEntry& kernel, const Selection& sel
   return timed_points(axes);
 }
 
+std::vector<Point> sweep_tunings(const Variant& variant, const Selection& selection, bool quick) {
+  std::vector<Axis> axes = selection.tuning_axes(variant);
+  for (Axis& axis : axes) {
+    std::vector<Value> usual = axis.timed;
+    std::erase_if(usual, [](const Value& value) {
+      const auto size = static_cast<std::uint64_t>(std::get<Index>(value));
+      return size < 64 || !std::has_single_bit(size);
+    });
+    if (quick && axis.name != "threads" && axis.timed.size() > 6 && !usual.empty())
+      axis.timed = usual;
+  }
+  return timed_points(axes);
+}
+
 }  // namespace
 
 SweepPlan plan_sweep(const Selection& selection, bool quick) {
@@ -29,7 +44,7 @@ SweepPlan plan_sweep(const Selection& selection, bool quick) {
     for (const Point& point :
          job.file ? std::vector<Point>(1) : sweep_points(*job.kernel, selection, quick)) {
       for (const Variant* variant : variants) {
-        for (const Point& tuning : timed_points(selection.tuning_axes(*variant))) {
+        for (const Point& tuning : sweep_tunings(*variant, selection, quick)) {
           plan.rows.push_back(
               {job.kernel, variant, point, job.file, tuning, selection.asked_part(tuning)});
         }
@@ -75,7 +90,7 @@ Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint6
   Sweep sweep{.checks = plan.skipped};
   Meter meter(settings, seed);
   Progress progress("bench", std::ssize(plan.rows) * settings.rounds);
-  until_interrupted([&] {
+  until_stopped([&] {
     for (const Row& row : plan.rows) {
       progress.next(row.name());
       sweep.measurements.push_back(meter.start(row));

@@ -14,7 +14,8 @@ struct SweepPlan {
   std::vector<Check> skipped;
 };
 
-/// A quick sweep has two sizes of the first axis, and the first value of each other.
+/// A quick sweep has two sizes of the first axis, the first value of each other, and the usual
+/// few of a long list of tuning values.
 SweepPlan plan_sweep(const Selection& selection, bool quick = false);
 
 /// Keeps one row for each input and number of threads: the table's choice, or else the default.
@@ -27,8 +28,8 @@ struct Sweep {
   std::vector<Check> checks;
 };
 
-/// Each round passes over all the rows, so that a slow spell of the machine shows as noise. After
-/// an interruption, the rows are those that had a round or a verdict.
+/// Each round passes over all the rows, so that a slow spell of the machine shows as noise. If
+/// the run is stopped, the rows are those that had a round or a verdict.
 Sweep run_sweep(const SweepPlan& plan, const MeterSettings& settings, std::uint64_t seed);
 
 /// Registers a row with Google Benchmark, which calls `measure` when it runs the row.

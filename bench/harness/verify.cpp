@@ -169,7 +169,7 @@ std::vector<Check> verify(const Selection& selection, const std::filesystem::pat
   const std::vector<Job> jobs = jobs_of(selection);
   Verification all{selection, {selection.seed, failure_folder}};
   Progress progress("verify", std::ssize(jobs));
-  until_interrupted([&] {
+  until_stopped([&] {
     for (const Job& job : jobs) {
       if (all.must_stop()) break;
       progress.next(job.kernel->name);

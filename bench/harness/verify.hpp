@@ -8,7 +8,7 @@
 
 namespace kassay {
 
-/// The first failure of each variant is shrunk and recorded. After an interruption, these are the
+/// The first failure of each variant is shrunk and recorded. If the run is stopped, these are the
 /// checks that had ended.
 std::vector<Check> verify(const Selection& selection, const std::filesystem::path& failure_folder);
 

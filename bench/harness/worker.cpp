@@ -24,7 +24,8 @@ struct Worker {
   /// What earlier workers did, and this one has not yet been through. Equal names keep their order.
   std::multimap<std::string, Message> records;
   std::set<std::string> marks;
-  bool only_saves = false, was_interrupted = false;
+  bool only_saves = false, has_results = false;
+  std::exception_ptr stop;
   std::string task;
   const Activity* activity = nullptr;
 } worker;
@@ -67,6 +68,7 @@ void join_supervisor() {
   while (const std::optional<Message> message = receive_message(worker.socket)) {
     const Message::Type type = message->head.type;
     worker.only_saves = type == only_save;
+    worker.has_results = worker.only_saves || !worker.records.empty();
     if (type == go_on || type == only_save) return;
     if (type == marked) {
       worker.marks.insert(message->name);
@@ -79,13 +81,18 @@ void join_supervisor() {
 
 void report_status(int status) { tell({{.type = finished, .status = status}}); }
 
-void until_interrupted(const std::function<void()>& work) try {
+void until_stopped(const std::function<void()>& work) try {
   work();
-} catch (const Interrupted&) {
-  worker.was_interrupted = true;
+} catch (const std::exception&) {
+  if (!worker.has_results) throw;
+  worker.stop = std::current_exception();
 }
 
-bool was_interrupted() { return worker.was_interrupted; }
+bool was_stopped() { return worker.stop != nullptr; }
+
+void rethrow_if_stopped() {
+  if (was_stopped()) std::rethrow_exception(worker.stop);
+}
 
 Json run_task(const std::string& name, const std::function<Json()>& work) {
   const auto earliest = worker.records.lower_bound(name);
@@ -94,7 +101,7 @@ Json run_task(const std::string& name, const std::function<Json()>& work) {
     if (record.head.type == task_failed) throw Failure(record.head.symptom, record.text);
     return Json::from_msgpack(record.text);
   }
-  if (worker.only_saves) throw Interrupted();
+  if (worker.only_saves) throw EnvironmentError("interrupted");
 
   const InTask task(name);
   try {
@@ -102,6 +109,7 @@ Json run_task(const std::string& name, const std::function<Json()>& work) {
     Message record{{task_done}, name};
     Json::to_msgpack(result, record.text);
     tell(record);
+    worker.has_results = worker.socket >= 0;
     return result;
   } catch (const Failure& failure) {
     tell_failure(failure);

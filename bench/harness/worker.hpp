@@ -20,16 +20,14 @@ void join_supervisor();
 /// Any other end of a worker is a death, even with status 0.
 void report_status(int status);
 
-/// The run was interrupted before this task had ended, and may only save what it has.
-struct Interrupted : std::runtime_error {
-  Interrupted() : std::runtime_error("interrupted") {}
-};
+/// Calls `work`. If an interruption or an error ends it early, and there are results to be saved,
+/// that is held back until `rethrow_if_stopped`.
+void until_stopped(const std::function<void()>& work);
 
-/// Calls `work`, which Interrupted may end early.
-void until_interrupted(const std::function<void()>& work);
+/// Whether one is being held back, so that the results are partial.
+bool was_stopped();
 
-/// Whether that has happened, so that the results are partial.
-bool was_interrupted();
+void rethrow_if_stopped();
 
 /// Gives the result of `work`, which no worker runs twice. Throws Failure if it did, or if a worker
 /// died in it. Tasks do not nest, and those of one name are told apart by their order. What the

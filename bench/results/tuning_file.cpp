@@ -43,7 +43,7 @@ std::string candidate_name(const Json& point) {
 
 bool ties(const Json& fastest, const Json& other) {
   return Change::between(fastest["seconds"], fastest["noise"], other["seconds"], other["noise"])
-             .verdict(least_gain) != "slower";
+             .against(least_gain) != Verdict::slower;
 }
 
 /// `timed` has one problem's points, the fastest first. A default that ties is kept, since leaving

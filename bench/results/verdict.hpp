@@ -48,8 +48,6 @@ struct Change {
     if (std::abs(size) > least + doubt) return size > 0 ? Verdict::slower : Verdict::faster;
     return is_within(threshold) && doubt <= least ? Verdict::same : Verdict::cannot_tell;
   }
-
-  std::string verdict(double threshold) const { return name_of(against(threshold)); }
 };
 
 }  // namespace kassay

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "bench/harness/errors.hpp"
-#include "bench/harness/meter.hpp"
+#include "bench/harness/sweep.hpp"
 #include "bench/results/verdict.hpp"
 #include "kernels/emulator/emulator.hpp"
 #include "tests/support/scratch.hpp"
@@ -139,6 +139,19 @@ TEST(Estimate, SeesNoiseBetweenRoundsThatEachAreSteady) {
   EXPECT_EQ(estimate({slow, fast, slow}, 1).noise, 0.5);
 }
 
+TEST(Sweep, AQuickOneHasTwoSizesAndTheUsualBlocks) {
+  const Selection selection{
+      .patterns = {"array.copy"}, .backends = {Backend::emulated}, .variant = "baseline"};
+  std::set<std::string> inputs, tunings;
+  for (const Row& row : plan_sweep(selection, true).rows) {
+    inputs.insert(row.input());
+    tunings.insert(describe(row.tuning));
+  }
+  EXPECT_EQ(inputs.size(), 2);
+  EXPECT_THAT(tunings, ::testing::UnorderedElementsAre("block:64", "block:128", "block:256",
+                                                       "block:512", "block:1024"));
+}
+
 TEST(Summary, HasTheMedianAndQuartiles) {
   const Summary summary = summarise({5, 1, 4, 2, 3});
   EXPECT_EQ(summary.median, 3);
@@ -148,7 +161,7 @@ TEST(Summary, HasTheMedianAndQuartiles) {
 
 TEST(Verdict, WeighsTheChangeAgainstTheNoiseOfBothRuns) {
   const auto verdict = [](double seconds, double old_noise, double noise) {
-    return Change::between(1, old_noise, seconds, noise).verdict(0.1);
+    return name_of(Change::between(1, old_noise, seconds, noise).against(0.1));
   };
   EXPECT_EQ(verdict(1.3, 0.02, 0.02), "slower");
   EXPECT_EQ(verdict(0.7, 0.02, 0.02), "faster");

@@ -106,6 +106,13 @@ def test_a_closed_pipe_costs_bench_no_row(tmp_path):
     assert json.loads((tmp_path / "b").read_text())["benchmarks"][0]["real_time"] > 0
 
 
+def test_an_error_part_of_the_way_costs_bench_no_row(run, tmp_path):
+    done = run("kassay", "bench", *ERASE, "--axis", "Nz=8,1e12", *QUICK, "--json", "b", status=2)
+    assert "GiB is free" in done.stderr
+    result = json.loads((tmp_path / "b").read_text())
+    assert result["context"]["partial"] and result["benchmarks"][0]["real_time"] > 0
+
+
 def test_a_suite_that_stops_leaves_no_mix_of_runs(tmp_path):
     out = tmp_path / "kassay-results"
     (out / "failures").mkdir(parents=True)
