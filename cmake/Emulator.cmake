@@ -24,7 +24,7 @@ function(kassay_add_emulated target)
     message(FATAL_ERROR "The CUDA emulator needs g++, not ${CMAKE_CXX_COMPILER_ID}")
   endif()
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
-  set(headers ${root}/kernels/emulator/include)
+  set(headers ${root}/emulator/include)
   set(work ${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated)
 
   set(preprocess -x c++ -D__CUDACC__ -U_FORTIFY_SOURCE -I${headers} -include ${headers}/cuda_runtime.h)

@@ -3,8 +3,8 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(exported headers kernels emulated_kernels emulator rewrite reference harness catalog results simulation
-    one_rank cli)
+set(exported headers kernels emulated_kernels emulator rewrite reference support core verify catalog
+    simulation one_rank bench cli)
 if(KASSAY_MPI)
   list(APPEND exported ranks)
 endif()
@@ -18,12 +18,11 @@ foreach(name IN LISTS exported)
 endforeach()
 list(TRANSFORM exported PREPEND kassay_)
 
-# The private headers and the CMake functions keep their places relative to one another.
+# The emulator's headers and the CMake functions keep their places relative to one another.
 set(internal ${CMAKE_INSTALL_DATADIR}/kassay)
 set(libraries ${CMAKE_INSTALL_LIBDIR}/kassay)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kassay)
 target_include_directories(kassay_headers INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_include_directories(kassay_emulator INTERFACE $<INSTALL_INTERFACE:${internal}>)
 
 # The toolkit's libraries are seldom on the loader's path.
 set_target_properties(kassay kassay_rewrite PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -32,9 +31,7 @@ install(TARGETS ${exported} EXPORT kassay
   RUNTIME DESTINATION ${libraries} ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
 install(EXPORT kassay NAMESPACE kassay:: FILE kassayTargets.cmake DESTINATION ${package})
 install(DIRECTORY include/kassay TYPE INCLUDE)
-install(DIRECTORY kernels DESTINATION ${internal}
-  FILES_MATCHING REGEX "[.](hpp|cuh)$|/emulator/include/")
-install(DIRECTORY bench/harness DESTINATION ${internal}/bench FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY emulator/include DESTINATION ${internal}/emulator)
 install(DIRECTORY cmake bench/decks DESTINATION ${internal} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)

@@ -38,7 +38,7 @@ function(kassay_add_program name)
     set(includes "$<FILTER:${includes},EXCLUDE,^${cuda_headers}>")
   else()
     cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
-    set(cuda_headers ${root}/kernels/emulator/include)
+    set(cuda_headers ${root}/emulator/include)
   endif()
   target_compile_options(${name} PRIVATE -isystem${cuda_headers})
 

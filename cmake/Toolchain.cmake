@@ -41,6 +41,9 @@ endif()
 set(CMAKE_CUDA_COMPILER_LAUNCHER
   ${CMAKE_CURRENT_LIST_DIR}/record_resources.sh ${CMAKE_OBJCOPY} ${CMAKE_CXX_COMPILER_LAUNCHER})
 
+# For the parts in which little time is spent, so that they compile fast.
+set(KASSAY_QUICK_BUILD $<$<CONFIG:Release>:-O1>)
+
 # With no contraction, host code rounds alike on every processor: where a particle's cell or the
 # moving window's next shift is a tie, that decides the result.
 set(KASSAY_MATHS_FLAGS -ffp-contract=off -fno-math-errno)

@@ -4,4 +4,4 @@ execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY ${source
 if(NOT commit)
   set(commit unknown)
 endif()
-configure_file(${source}/bench/harness/build_info.cpp.in ${output} @ONLY)
+configure_file(${source}/harness/core/build_info.cpp.in ${output} @ONLY)

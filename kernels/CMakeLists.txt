@@ -1,14 +1,12 @@
 # kassay_kernels has the cpu kernels and, with the toolkit, the cuda ones. kassay_emulated_kernels
 # is the same .cu files built for the emulator.
 
-add_subdirectory(emulator)
-
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER host_sources EXCLUDE REGEX "/kernels/emulator/")
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS *.cu)
 
 add_library(kassay_kernels STATIC ${host_sources})
-target_include_directories(kassay_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+kassay_include_directories_of(kernels directories)
+target_include_directories(kassay_kernels PRIVATE ${directories})
 target_link_libraries(kassay_kernels
   PUBLIC kassay_headers
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::FFTW PkgConfig::OPENBLAS PkgConfig::HIGHWAY ${CMAKE_DL_LIBS}
@@ -24,5 +22,5 @@ endif()
 
 kassay_add_emulated(kassay_emulated_kernels
   SOURCES ${cuda_sources}
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  INCLUDE_DIRECTORIES ${directories} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(kassay_emulated_kernels PRIVATE kassay_kernels)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(kassay_reference STATIC ${sources})
-target_include_directories(kassay_reference PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+kassay_part(reference kassay_reference)
 target_link_libraries(kassay_reference PUBLIC kassay_headers PRIVATE Eigen3::Eigen)
 target_compile_definitions(kassay_reference PRIVATE EIGEN_DONT_VECTORIZE)
 target_compile_options(kassay_reference PRIVATE $<$<CONFIG:Release>:-O2>)

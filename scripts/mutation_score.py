@@ -25,7 +25,6 @@ from mutations import PLAIN_UPDATES, Mutant, mutants_of
 
 ROOT = Path(__file__).resolve().parent.parent
 OBJECTS = "kernels/kassay_emulated_kernels.emulated"
-NOT_FAMILIES = ("emulator", "runtime")
 LEAST_OF_EACH = 4
 
 
@@ -61,7 +60,7 @@ class Workshop:
                 path = (build / word).resolve()
                 if path.is_relative_to(ROOT / "kernels") and path.is_file():
                     file = path.relative_to(ROOT)
-                    if file.parts[1] not in NOT_FAMILIES:
+                    if file.parts[1] != "runtime":
                         self.users.setdefault(str(file), []).append(name)
         listing = json.loads(output_of(build / "bin/kassay", "list", "--json", "-"))
         self.prefixes = sorted({kernel["name"].split(".")[0] for kernel in listing["kernels"]})

@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
 add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O0>)
 
+include_directories(${PROJECT_SOURCE_DIR})
+
 # What the tests read at run time. See support/paths.hpp.
 set(share ${PROJECT_BINARY_DIR}/share)
 file(MAKE_DIRECTORY ${share}/mutants)
@@ -39,10 +41,10 @@ kassay_add_emulated(mutant_kernels
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(mutant_kernels PRIVATE kassay_kernels)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp harness/*.cpp kernels/*.cpp simulation/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp cli/*.cpp harness/*.cpp kernels/*.cpp simulation/*.cpp)
 add_executable(tests main.cpp support/scratch.cpp ${sources})
 target_link_libraries(tests
-  PRIVATE kassay_catalog kassay_results kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
+  PRIVATE kassay_catalog kassay_bench kassay_one_rank mutant_kernels GTest::gmock ${RAPIDCHECK} PkgConfig::HIGHWAY)
 add_dependencies(tests known_faults kassay bench)
 
 if(KASSAY_CUDA)

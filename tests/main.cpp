@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "bench/harness/hdf5.hpp"
-#include "bench/harness/results.hpp"
-#include "bench/harness/verify.hpp"
-#include "bench/simulation/run.hpp"
+#include "bench/step/run.hpp"
+#include "harness/core/hdf5.hpp"
+#include "harness/verify/results.hpp"
+#include "harness/verify/verify.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/skips.hpp"
 

@@ -23,7 +23,7 @@ jobs:
         uses: actions/cache@v4
         with:
           path: installed
-          key: kassay-${{ hashFiles('CMakeLists.txt', 'cmake/**', 'include/**', 'kernels/**', 'reference/**', 'bench/**') }}
+          key: kassay-${{ hashFiles('CMakeLists.txt', 'cmake/**', 'include/**', 'emulator/**', 'kernels/**', 'reference/**', 'harness/**', 'catalog/**', 'simulation/**', 'bench/**', 'cli/**') }}
       - name: Install kassay
         if: steps.kassay.outputs.cache-hit != 'true'
         run: |

@@ -20,10 +20,4 @@ constexpr Node node_at(Extents extents, Index flat) {
   return {flat, row / extents[1], row % extents[1], flat % extents[2]};
 }
 
-/// A stack of fields as one field with more modes.
-template <class T>
-constexpr View<T, 3> planes(View<T, 4> stack) {
-  return {stack.data(), {stack.extent(0) * stack.extent(1), stack.extent(2), stack.extent(3)}};
-}
-
 }  // namespace kassay::pic

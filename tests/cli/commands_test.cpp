@@ -1,7 +1,7 @@
 // The command line's contract, tried on the real program.
 #include <nlohmann/json.hpp>
 
-#include "bench/harness/case_file.hpp"
+#include "harness/core/case_file.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

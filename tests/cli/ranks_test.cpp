@@ -1,7 +1,7 @@
 // The step under mpirun.
 #include <nlohmann/json.hpp>
 
-#include "bench/harness/hdf5.hpp"
+#include "harness/core/hdf5.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/emulator/rewriter/rewrite.hpp"
+#include "emulator/rewriter/rewrite.hpp"
 #include "tests/support/paths.hpp"
 
 namespace kassay::testing {

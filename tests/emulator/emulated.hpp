@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "kernels/emulator/emulator.hpp"
+#include "kassay/emulator.hpp"
 
 namespace kassay::testing {
 

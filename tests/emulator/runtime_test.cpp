@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/emulator/include/cuda_runtime.h"
+#include "emulator/include/cuda_runtime.h"
 #include "tests/emulator/emulated.hpp"
 
 namespace kassay::border {

@@ -1,7 +1,7 @@
 // An inline function that both a faulty kernel and ordinary code use.
 #pragma once
 
-#include "include/kassay/view.hpp"
+#include "kassay/view.hpp"
 
 namespace kassay::faults {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "kernels/emulator/emulator.hpp"
+#include "kassay/emulator.hpp"
 
 namespace kassay::testing {
 

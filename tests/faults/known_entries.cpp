@@ -2,7 +2,7 @@
 // depends on the faults.
 #include <algorithm>
 
-#include "bench/harness/entry.hpp"
+#include "kassay/entry.hpp"
 #include "tests/faults/known.hpp"
 
 namespace kassay::known {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
-#include "include/kassay/view.hpp"
+#include "kassay/view.hpp"
 #include "tests/faults/device_array.cuh"
 
 namespace kassay::faults {

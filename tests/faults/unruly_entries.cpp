@@ -6,7 +6,7 @@
 #include <iostream>
 #include <utility>
 
-#include "bench/harness/entry.hpp"
+#include "kassay/entry.hpp"
 #include "tests/faults/unruly.hpp"
 
 namespace kassay::unruly {

@@ -1,9 +1,9 @@
-#include "bench/harness/case_file.hpp"
+#include "harness/core/case_file.hpp"
 
-#include "bench/harness/errors.hpp"
-#include "bench/harness/hdf5.hpp"
-#include "bench/harness/judge.hpp"
-#include "bench/harness/verify.hpp"
+#include "harness/core/hdf5.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/verify/judge.hpp"
+#include "harness/verify/verify.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace kassay::testing {

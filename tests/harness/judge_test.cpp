@@ -1,12 +1,12 @@
 // The harness's own checks must be able to fail.
 #include <limits>
 
-#include "bench/harness/coverage.hpp"
-#include "bench/harness/results.hpp"
-#include "bench/harness/sweep.hpp"
+#include "bench/timing/sweep.hpp"
+#include "harness/verify/coverage.hpp"
+#include "harness/verify/results.hpp"
+#include "kassay/emulator.hpp"
 #include "kassay/nufft.hpp"
 #include "kassay/pic/particles.hpp"
-#include "kernels/emulator/emulator.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace kassay::testing {

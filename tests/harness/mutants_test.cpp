@@ -2,8 +2,8 @@
 // tests/CMakeLists.txt makes, and the known faults of tests/faults/known.cu.
 #include <regex>
 
-#include "bench/harness/coverage.hpp"
-#include "bench/harness/judge.hpp"
+#include "harness/verify/coverage.hpp"
+#include "harness/verify/judge.hpp"
 #include "kassay/pic/particles.hpp"
 #include "tests/support/scratch.hpp"
 

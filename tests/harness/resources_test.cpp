@@ -1,11 +1,11 @@
 // What kassay learns from nvcc's report.
-#include "bench/results/resources.hpp"
+#include "bench/report/resources.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "bench/harness/compiled_kernels.hpp"
-#include "bench/harness/entry.hpp"
-#include "bench/harness/verify.hpp"
+#include "harness/core/compiled_kernels.hpp"
+#include "harness/verify/verify.hpp"
+#include "kassay/entry.hpp"
 #include "tests/faults/registers.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,7 +1,7 @@
 // The algebra's own laws, which hold whatever the reference says.
 #include <rapidcheck.h>
 
-#include "bench/catalog/cga_inputs.hpp"
+#include "catalog/cga_inputs.hpp"
 #include "tests/support/every_variant.hpp"
 
 namespace kassay::testing {

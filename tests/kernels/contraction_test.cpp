@@ -1,6 +1,6 @@
 // nvcc fuses a multiply and an add in one kernel, and leaves the same two apart in another. These
 // are the NUFFT's kernels with just one of them fused, as tests/CMakeLists.txt makes them.
-#include "bench/harness/case_file.hpp"
+#include "harness/core/case_file.hpp"
 #include "kassay/nufft.hpp"
 #include "tests/support/every_variant.hpp"
 #include "tests/support/paths.hpp"

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <limits>
 
-#include "bench/harness/judge.hpp"
-#include "bench/harness/verify.hpp"
+#include "harness/verify/judge.hpp"
+#include "harness/verify/verify.hpp"
 #include "tests/support/simd_targets.hpp"
 
 namespace kassay {

@@ -5,11 +5,11 @@
 #include <limits>
 #include <numbers>
 
-#include "bench/simulation/machine.hpp"
 #include "kassay/pic/boundary.hpp"
 #include "kassay/pic/particles.hpp"
 #include "kassay/pic/setup.hpp"
 #include "kassay/pic/transform.hpp"
+#include "simulation/machine.hpp"
 #include "tests/support/skips.hpp"
 
 namespace kassay::testing {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "bench/harness/sampler.hpp"
-#include "kernels/emulator/emulator.hpp"
+#include "bench/timing/sampler.hpp"
+#include "kassay/emulator.hpp"
 
 namespace kassay::testing {
 namespace {

@@ -1,7 +1,7 @@
 // Inputs that have the right types and shapes, but that a kernel cannot take.
 #include <limits>
 
-#include "bench/harness/errors.hpp"
+#include "harness/support/errors.hpp"
 #include "tests/support/every_variant.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,6 +1,6 @@
 // What `kassay verify` does not reach on cpu: the narrower SIMD targets, and large grids.
-#include "bench/harness/results.hpp"
-#include "bench/harness/verify.hpp"
+#include "harness/core/context.hpp"
+#include "harness/verify/verify.hpp"
 #include "tests/support/simd_targets.hpp"
 
 namespace kassay {

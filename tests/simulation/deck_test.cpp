@@ -1,6 +1,6 @@
 #include <set>
 
-#include "bench/harness/errors.hpp"
+#include "harness/support/errors.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

@@ -1,7 +1,7 @@
 // Small decks for tests, and ways to run them.
 #pragma once
 
-#include "bench/simulation/run.hpp"
+#include "bench/step/run.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace kassay::testing {

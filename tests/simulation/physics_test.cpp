@@ -1,9 +1,9 @@
 // Final states against theory. The limits leave room for the grid's own errors.
 #include <numbers>
 
-#include "bench/simulation/laser.hpp"
-#include "bench/simulation/transforms.hpp"
 #include "kernels/pic/fields/spectral.hpp"
+#include "simulation/sources/laser.hpp"
+#include "simulation/transforms.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

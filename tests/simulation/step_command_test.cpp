@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "bench/simulation/series.hpp"
+#include "simulation/io/series.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

@@ -1,8 +1,8 @@
 // What the decks with a state from FBPIC leave out.
 #include <algorithm>
 
-#include "bench/harness/errors.hpp"
-#include "kernels/emulator/emulator.hpp"
+#include "harness/support/errors.hpp"
+#include "kassay/emulator.hpp"
 #include "tests/simulation/decks.hpp"
 
 namespace kassay::testing {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "bench/harness/judge.hpp"
+#include "harness/verify/judge.hpp"
 #include "tests/support/skips.hpp"
 
 namespace kassay::testing {

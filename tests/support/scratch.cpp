@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "bench/harness/text.hpp"
+#include "harness/support/text.hpp"
 
 namespace kassay::testing {
 namespace {

@@ -29,4 +29,14 @@ using FieldInOut = InOut<Complex, "Nm, Nz, Nr">;
 using FieldsIn = In<Complex, "Nc, Nm, Nz, Nr">;
 using FieldsInOut = InOut<Complex, "Nc, Nm, Nz, Nr">;
 
+namespace pic {
+
+/// A stack of fields as one field with more modes.
+template <class T>
+constexpr View<T, 3> planes(View<T, 4> stack) {
+  return {stack.data(), {stack.extent(0) * stack.extent(1), stack.extent(2), stack.extent(3)}};
+}
+
+}  // namespace pic
+
 }  // namespace kassay

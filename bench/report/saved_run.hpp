@@ -1,0 +1,70 @@
+// Results as they were saved.
+#pragma once
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "harness/verify/check.hpp"
+
+namespace kassay {
+
+/// Facts by their keys in a file, each as it is written there.
+using Facts = std::map<std::string, std::string>;
+
+struct SavedTime {
+  double seconds;
+  /// As a share of the time.
+  double noise;
+  /// The time of the probe's fixed work just then, or 0 if that is unknown.
+  double pace_seconds = 0;
+};
+
+/// A row of `bench`, or a run of `step`.
+struct Figure {
+  std::string name;
+  /// What was timed. Two times can be compared only if these agree.
+  Facts problem;
+  /// Only a step has them.
+  std::optional<Index> particles;
+  std::optional<SavedTime> time;
+  bool failed = false;
+};
+
+struct SavedCheck {
+  /// kernel/backend/variant
+  std::string variant;
+  std::string point;
+  Outcome outcome;
+};
+
+/// What nvcc gave a kernel.
+struct KernelResources {
+  int registers, spilled_bytes, shared_bytes, most_threads;
+
+  bool operator==(const KernelResources&) const = default;
+};
+
+struct SavedRun {
+  std::string name;
+  /// The device and the build.
+  Facts facts;
+  /// It was interrupted, and has only what had ended by then.
+  bool is_partial = false;
+  std::vector<SavedCheck> checks;
+  std::vector<Figure> rows, steps;
+  /// By name and architecture, so that a kernel keeps its row when its parameters change. Of
+  /// several, the worst of each figure counts.
+  std::map<std::string, KernelResources> kernels;
+
+  /// For the report's page: what each command wrote, or null. The last two are lists.
+  struct Files {
+    Json context = Json::object();
+    Json verify, bench, steps, resources;
+  } files;
+};
+
+/// A folder that `suite` wrote is a run. Files that follow one another are one run, as long as they
+/// are from different commands.
+std::vector<SavedRun> read_runs(const std::vector<std::string>& paths);
+
+}  // namespace kassay

@@ -1,0 +1,74 @@
+// Verifies one point, and then times it.
+#pragma once
+
+#include "bench/timing/roofline.hpp"
+#include "bench/timing/sampler.hpp"
+#include "harness/verify/checker.hpp"
+
+namespace kassay {
+
+struct MeterSettings {
+  /// In the order in which they are measured. The last is the row's main figure.
+  std::vector<Cache> caches{Cache::cold, Cache::warm};
+  /// The most for one point and one state of the cache, over all rounds.
+  double seconds_per_point = 0.2;
+  /// Each has arrays of its own, so their spread shows what one round's cannot.
+  int rounds = 3;
+  std::filesystem::path failure_folder = "kassay-failures";
+  /// More, for a point that has had too few samples at full speed.
+  int spare_rounds = 3;
+
+  int most_rounds() const { return rounds + spare_rounds; }
+};
+
+struct Measurement {
+  Row row;
+  Check check;
+  /// Empty unless the check passed. The members after it are known only with a round.
+  std::map<Cache, std::vector<Samples>> rounds;
+  Cost cost;
+  /// The size of all the arrays.
+  double bytes = 0;
+  Limit limit{};
+  /// Of the device, with the row's threads.
+  Ceilings ceilings{};
+  double pace_limit = 0;
+
+  bool is_timed() const { return !rounds.empty(); }
+  /// With a warm cache, if that was measured.
+  Cache main_cache() const { return rounds.rbegin()->first; }
+  Estimate time(Cache cache) const;
+  Estimate time() const { return time(main_cache()); }
+  /// The limit over the time. A cold time is used if there is one, since caches beat the memory.
+  double share_of_limit() const {
+    return limit.seconds() / time(rounds.begin()->first).time.median;
+  }
+};
+
+/// The limits of the device, for each number of threads with which a row was timed.
+std::map<int, Ceilings> ceilings_in(const std::vector<Measurement>& measurements);
+
+class Meter {
+ public:
+  Meter(MeterSettings settings, std::uint64_t seed)
+      : settings_(std::move(settings)), checker_(seed, settings_.failure_folder) {}
+
+  /// Checks a row before and after its first round.
+  Measurement start(const Row& row);
+  /// Adds a round, if the row has passed so far and needs one.
+  void repeat(Measurement& measurement);
+  /// All the rounds, one after another.
+  Measurement measure(const Row& row);
+
+ private:
+  const Ceilings& ceilings_for(const Row& row);
+  void add_round(Measurement& measurement);
+  void record_first_failure(Measurement& measurement);
+
+  MeterSettings settings_;
+  Checker checker_;
+  std::set<const Variant*> failed_;
+  std::map<std::pair<Backend, int>, Ceilings> ceilings_;
+};
+
+}  // namespace kassay

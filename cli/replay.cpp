@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "harness/core/build_info.hpp"
+#include "harness/core/case_file.hpp"
+#include "harness/core/process/guard.hpp"
+
+namespace kassay::cli {
+
+int replay(const Options& options) {
+  const CaseFile file = open_case_files({options.input}).front();
+  const Case problem = read_case(options.input, Expected::ignore);
+  const CatalogEntry& kernel = *problem.kernel;
+  // A host-only kernel runs on the cpu unless a back end is named.
+  const bool host_only = !options.backend && !kernel.find(Backend::cuda);
+  const Backend backend = host_only ? Backend::cpu : options.one_backend();
+  Selection selection = options.on(backend);
+  selection.case_paths = {options.input};
+  selection.require_known({&kernel});
+  const Variant* variant = kernel.find(backend, selection.variant);
+  if (!variant) {
+    throw InputError(fmt::format("{} has no {} variant on {}", kernel.name,
+                                 selection.variant.empty() ? "default" : selection.variant,
+                                 name_of(backend)));
+  }
+  const std::vector<Point> tunings = selection.tunings_for(file.tuning, *variant);
+  if (tunings.size() > 1) throw InputError("replay runs once, so --axis takes one value here");
+
+  Trial trial(problem, *variant, tunings.front());
+  {
+    const OutputDiverted diverted;
+    guard(suspect_of(kernel, *variant), time_limit(problem.bytes()), [&] { trial.run(); });
+  }
+  const Arrays outputs = trial.outputs();
+  if (const auto damage = trial.damage()) throw WrongResult(kernel.name + ": " + *damage);
+  for (const auto& [name, output] : outputs) {
+    // Only an unwritten element differs from itself.
+    if (compare(name, output, output, nullptr, exact()))
+      throw WrongResult(kernel.name + ": the kernel leaves elements of " + name + " unwritten");
+  }
+  const std::string source =
+      fmt::format("kassay {} ({}) on {}", build_info.version, build_info.commit, name_of(backend));
+  write_case(options.out, problem, outputs, {source, variant->name, tunings.front()});
+  fmt::print("Wrote {}: {}/{}/{}\n", options.out, kernel.name, name_of(backend), variant->name);
+  return 0;
+}
+
+}  // namespace kassay::cli

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/step/report.hpp"
+#include "cli/command_files.hpp"
+#include "cli/commands.hpp"
+#include "harness/core/case_file.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "simulation/capture.hpp"
+#include "simulation/io/series.hpp"
+#include "simulation/ranks/ranks.hpp"
+
+namespace kassay::cli {
+namespace {
+
+using namespace simulation;
+
+/// This rank's, or empty if nothing is to be captured.
+std::filesystem::path capture_file(const Options& options) {
+  if (options.capture.empty()) return {};
+  std::filesystem::path file = options.out;
+  if (file.empty())
+    file = fmt::format("{}.step{}.h5", kernel_named(options.capture).name, options.at.value_or(0));
+  if (ranks::world().size > 1)
+    file.replace_extension(fmt::format("rank{}.h5", ranks::world().rank));
+  return file;
+}
+
+/// Refuses a file that has two roles, one of them an output's. The command line alone does not show
+/// the deck's files, nor the name that a capture gets.
+void require_distinct_files(const Deck& deck, const Options& options, bool writes_snapshots) {
+  namespace fs = std::filesystem;
+  struct File {
+    const char* role;
+    fs::path path;
+    bool is_output;
+  };
+  std::vector<File> files{
+      {"the deck", deck.path, false},    {"initial_state", deck.initial_state.value_or(""), false},
+      {"--table", options.table, false}, {"--state-out", options.state_out, true},
+      {"--json", options.json, true},    {"the captured case", capture_file(options), true}};
+  std::erase_if(files, [](const File& file) { return file.path.empty(); });
+  for (const File& file : files) {
+    if (writes_snapshots) {
+      deck.require(
+          !is_in_series(*deck.diagnostics, file.path),
+          fmt::format("{} is {}, among the snapshots that this run writes; expected another "
+                      "diagnostics.directory than {}",
+                      file.role, file.path.string(), deck.diagnostics->directory.string()));
+    }
+    for (const File& other : files) {
+      if (&other == &file || !other.is_output) continue;
+      deck.require(!is_same_file(file.path, other.path),
+                   fmt::format("{} is {}, which would replace {}; expected another file",
+                               other.role, other.path.string(), file.role));
+    }
+  }
+}
+
+/// With a graph only where the run can have one, so that what is verified is what is timed.
+RunSettings settings_for(const Deck& deck, const Options& options) {
+  RunSettings settings = options.run_settings(options.one_backend());
+  if (options.verify && settings.backend == Backend::reference) {
+    throw InputError(
+        "--verify would compare the reference with itself; expected another --backend");
+  }
+  if (const std::optional<std::string> obstacle = why_no_graph(deck, settings)) {
+    deck.require(options.graph != "on", "--graph on cannot be had: " + *obstacle);
+    settings.graph = false;
+  }
+  return settings;
+}
+
+void save_capture(const Deck& deck, RunSettings settings, const Options& options) {
+  const CatalogEntry& kernel = kernel_named(options.capture);
+  const Index at = options.at.value_or(0);
+  if (at >= deck.steps) {
+    throw InputError(fmt::format(
+        "--at {} is not among the run's {} steps, which count from 0; --steps makes it longer", at,
+        deck.steps));
+  }
+  const std::filesystem::path file = capture_file(options);
+  settings.variant = options.selection.variant;
+  const std::string source = fmt::format("step {} of {} on {}", at, deck.path.filename().string(),
+                                         name_of(settings.backend));
+  write_case(file, capture(deck, settings, kernel, at), {},
+             {source, kernel.find(settings.backend)->name});
+  fmt::print(options.text(), "Wrote {}: {} at {}\n", file.string(), kernel.name, source);
+}
+
+Json verify_and_run(const Deck& deck, const RunSettings& settings, bool verifies,
+                    const std::string& state_out) {
+  // A table can put a program's own variants into the step.
+  const Activity activity(Blame::code_under_test, "the step");
+  const OutputDiverted diverted;
+  std::optional<Difference> verified;
+  if (verifies) verified = ReferenceRun(deck).verify(settings);
+  const RunReport report = run(deck, settings, !state_out.empty());
+  if (report.state && ranks::world().rank == 0) write_state(state_out, *report.state);
+  return run_json(deck, report, verified);
+}
+
+}  // namespace
+
+int step(const Options& options) {
+  Deck deck = read_deck(options.input);
+  deck.steps = options.steps.value_or(deck.steps);
+  RunSettings settings = settings_for(deck, options);
+  const bool is_first_rank = ranks::world().rank == 0;
+  const bool runs = options.capture.empty() || options.verify || !options.json.empty() ||
+                    !options.state_out.empty();
+  require_distinct_files(deck, options, runs && deck.diagnostics);
+  require_writable(capture_file(options));
+  if (runs && deck.diagnostics && is_first_rank) prepare_folders(*deck.diagnostics);
+
+  // In a run of its own, so that it is in no time.
+  if (!options.capture.empty()) save_capture(deck, settings, options);
+  if (!runs) return 0;
+
+  Json json = verify_and_run(deck, settings, options.verify, options.state_out);
+  std::string text = describe_run(json);
+  const bool is_timed = !json["seconds_per_step"].is_null();
+  if (settings.graph && (options.graph.empty() ? is_timed : options.graph == "both")) {
+    settings.graph = false;
+    text +=
+        describe_run(json["without_graph"] = verify_and_run(deck, settings, options.verify, ""));
+  }
+  if (!is_first_rank) return 0;
+  // The file is first, in case the output's pipe has closed.
+  write_json(options.json, json);
+  fmt::print(options.text(), "{}", text);
+  return 0;
+}
+
+}  // namespace kassay::cli

@@ -1,0 +1,100 @@
+#include "emulator/api/probe.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "emulator/runtime/heap.hpp"
+#include "emulator/runtime/scheduler.hpp"
+
+namespace kassay::emulator {
+namespace {
+
+constinit int pipe_to_parent = -1;
+
+/// Where a block first reaches. The buffers are small, so a right index lies far above them.
+enum class Reach { nowhere, above, below, unknown };
+
+using enum IndexProbe::Result;
+
+/// Whether a late block of some grid has been seen to reach where it should.
+constinit bool has_reached_far = false;
+
+[[noreturn]] void end_probe(IndexProbe::Result result, const std::string& message) {
+  const std::string bytes = static_cast<char>(result) + message;
+  _exit(write(pipe_to_parent, bytes.data(), bytes.size()) < 0);
+}
+
+}  // namespace
+
+bool is_probing() { return pipe_to_parent >= 0; }
+
+void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
+  const auto reach_of = [&](std::size_t number) {
+    running.is_silent = true;
+    running.stray = 0;
+    if (run_grid(kernel, body, grid, block, {number, 1})) return Reach::nowhere;
+    if (running.stray == 0) return Reach::unknown;
+    return running.stray < heap.start() ? Reach::below : Reach::above;
+  };
+  const auto conclude = [&](std::size_t shown, const std::string& symptom) {
+    running.is_silent = false;
+    run_grid(kernel, body, grid, block, {shown, 1});
+    const Finding access = take_finding().value_or(Finding{});
+    end_probe(wraps, fmt::format("index overflow in kernel {}, in a grid of {} blocks of {} "
+                                 "threads:\n  {}\n    at {}:{}",
+                                 kernel.name, grid.x, block.x, symptom, access.file, access.line));
+  };
+  if (grid.x < 4) return;
+  const std::size_t late = grid.x - 2, edge = (std::size_t{1} << 31) / block.x;
+  if (reach_of(grid.x / 2) == Reach::above && reach_of(late) == Reach::below) {
+    conclude(late, fmt::format("block {} uses a negative index", late));
+  }
+  // Against an unsigned size, a negative index fails the guard.
+  if (edge + 2 < grid.x && reach_of(edge - 2) == Reach::above &&
+      reach_of(edge - 1) == Reach::above && reach_of(edge + 1) == Reach::nowhere &&
+      reach_of(edge + 2) == Reach::nowhere) {
+    conclude(edge - 1, "the threads from 2^31 on do nothing, while those before them reach");
+  }
+  // An earlier block may be the last with any work, but must lie beyond the wrap.
+  has_reached_far |=
+      late > edge && (reach_of(late) == Reach::above || reach_of(edge + 1) == Reach::above);
+}
+
+IndexProbe probe_index_width(const std::function<void()>& queue_work) {
+  int ends[2];
+  const pid_t child = pipe(ends) == 0 ? fork() : -1;
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "probing a huge grid");
+  if (child == 0) {
+    // Host code may loop over the size, or crash on it.
+    constexpr rlimit seconds{3, 3}, no_core{0, 0};
+    setrlimit(RLIMIT_CPU, &seconds);
+    setrlimit(RLIMIT_CORE, &no_core);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    pipe_to_parent = ends[1];
+    observe_findings({});
+    try {
+      queue_work();
+    } catch (...) {
+      end_probe(undecided, "the launcher refuses such a size");
+    }
+    if (has_reached_far) end_probe(sound, "");
+    end_probe(undecided, "no grid has a thread beyond 2^31 whose index can be followed");
+  }
+  close(ends[1]);
+  std::string message;
+  char part[512];
+  for (ssize_t count = 0; (count = read(ends[0], part, sizeof part)) > 0;)
+    message.append(part, count);
+  close(ends[0]);
+  waitpid(child, nullptr, 0);
+  if (message.empty()) return {undecided, "the launcher does not return at such a size"};
+  return {static_cast<IndexProbe::Result>(message[0]), message.substr(1)};
+}
+
+}  // namespace kassay::emulator

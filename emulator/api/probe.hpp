@@ -1,0 +1,14 @@
+// Tests the index arithmetic of a huge grid, without its memory, by running a few of its blocks.
+#pragma once
+
+#include "emulator/include/emulated/kernel.hpp"
+
+namespace kassay::emulator {
+
+/// True only in the process that find_index_overflow starts.
+bool is_probing();
+
+/// Ends the process if it finds an overflow.
+void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block);
+
+}  // namespace kassay::emulator

@@ -1,0 +1,200 @@
+// The functions that g++'s instrumentation calls, and checking versions of the C library's that
+// take pointers, under the names that cmake/isolate_emulated.sh gives them.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "emulator/checks/access.hpp"
+#include "emulator/checks/handover.hpp"
+#include "emulator/include/emulated/atomics.hpp"
+
+#define CALLER __builtin_return_address(0)
+
+namespace kassay::emulator {
+namespace {
+
+void check_range(const void* address, std::size_t size, Use use, const void* site) {
+  if (size != 0) check_access(address, size, use, site);
+}
+
+template <class T>
+T* written(T* address, const void* site) {
+  check_range(static_cast<const void*>(address), sizeof(T), Use::write, site);
+  return address;
+}
+
+void fail(const Fault& fault) {
+  if (running.on_device()) stop_launch(fault);
+  if (sticky_error() == cudaSuccess) report(fault, "host code", current_trace());
+}
+
+// The records that -fsanitize=bounds-strict,alignment pass to their handlers.
+struct CheckedType {
+  std::uint16_t kind, info;
+  char name[1];
+
+  /// An integer of this type, from the register in which it was passed.
+  std::int64_t extend(std::uintptr_t value) const {
+    const int unused_bits = 64 - (1 << (info >> 1));
+    const bool is_signed = (info & 1) != 0;
+    return is_signed ? static_cast<std::int64_t>(value << unused_bits) >> unused_bits : value;
+  }
+};
+struct CheckedPlace {
+  const char* file;
+  std::uint32_t line, column;
+};
+struct BoundsCheck {
+  CheckedPlace place;
+  const CheckedType *array, *index;
+};
+struct AlignmentCheck {
+  CheckedPlace place;
+  const CheckedType* type;
+  std::uint8_t log_alignment;
+};
+
+[[gnu::noinline]] void fail_alignment(const void* address, std::size_t alignment) {
+  const Buffer* const buffer = find_buffer(address);
+  const std::string where =
+      buffer == nullptr
+          ? fmt::format("{}", address)
+          : fmt::format("offset {} of '{}'", buffer->offset_of(address), buffer->name);
+  fail({Kind::misaligned_access, fmt::format("{} is not aligned to {} bytes", where, alignment)});
+}
+
+}  // namespace
+
+std::uint64_t begin_atomic(const void* address, std::size_t size) {
+  if (reinterpret_cast<std::uintptr_t>(address) % size != 0) fail_alignment(address, size);
+  if (launch_has_fenced && running.on_device()) {
+    raise_flag(address);
+    see_flag(address);
+  }
+  check_access(address, size, Use::atomic, CALLER);
+  if (size == 8) return *static_cast<const std::uint64_t*>(address);
+  if (size == 4) return *static_cast<const std::uint32_t*>(address);
+  return *static_cast<const std::uint16_t*>(address);
+}
+
+void end_atomic(void* address, std::size_t size, std::uint64_t bits) {
+  if (size == 8) *static_cast<std::uint64_t*>(address) = bits;
+  if (size == 4) *static_cast<std::uint32_t*>(address) = bits;
+  if (size == 2) *static_cast<std::uint16_t*>(address) = bits;
+}
+
+extern "C" {
+
+#define ACCESS_HOOKS(size)                                                                         \
+  void kassay_tsan_read##size(void* address) { check_access(address, size, Use::read, CALLER); }   \
+  void kassay_tsan_write##size(void* address) { check_access(address, size, Use::write, CALLER); } \
+  void kassay_tsan_volatile_read##size(void* address) {                                            \
+    check_volatile_access(address, size, Use::read, CALLER);                                       \
+  }                                                                                                \
+  void kassay_tsan_volatile_write##size(void* address) {                                           \
+    check_volatile_access(address, size, Use::write, CALLER);                                      \
+  }
+
+ACCESS_HOOKS(1)
+ACCESS_HOOKS(2)
+ACCESS_HOOKS(4)
+ACCESS_HOOKS(8)
+ACCESS_HOOKS(16)
+
+void kassay_tsan_read_range(void* address, std::size_t size) {
+  check_range(address, size, Use::read, CALLER);
+}
+void kassay_tsan_write_range(void* address, std::size_t size) {
+  check_range(address, size, Use::write, CALLER);
+}
+void kassay_tsan_vptr_update(void** address, void* /*table*/) { written(address, CALLER); }
+void kassay_tsan_init() {}
+
+// The host code of a .cu file uses these, in std::shared_ptr and local statics for example.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define HOST_UPDATE(bits, T, name, builtin)                       \
+  T kassay_tsan_atomic##bits##_##name(T* address, T value, int) { \
+    return builtin(address, value, __ATOMIC_SEQ_CST);             \
+  }
+#define HOST_COMPARE(bits, T, name)                                                       \
+  bool kassay_tsan_atomic##bits##_##name(T* address, T* expected, T value, int, int) {    \
+    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, \
+                                       __ATOMIC_SEQ_CST);                                 \
+  }
+#define HOST_ATOMICS(bits, T)                                       \
+  T kassay_tsan_atomic##bits##_load(const T* address, int) {        \
+    return __atomic_load_n(address, __ATOMIC_SEQ_CST);              \
+  }                                                                 \
+  void kassay_tsan_atomic##bits##_store(T* address, T value, int) { \
+    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);             \
+  }                                                                 \
+  HOST_UPDATE(bits, T, exchange, __atomic_exchange_n)               \
+  HOST_UPDATE(bits, T, fetch_add, __atomic_fetch_add)               \
+  HOST_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub)               \
+  HOST_COMPARE(bits, T, compare_exchange_strong)                    \
+  HOST_COMPARE(bits, T, compare_exchange_weak)
+// NOLINTEND(bugprone-macro-parentheses)
+
+HOST_ATOMICS(8, std::uint8_t)
+HOST_ATOMICS(32, std::uint32_t)
+HOST_ATOMICS(64, std::uint64_t)
+
+void kassay_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uintptr_t index) {
+  fail({Kind::overrun, fmt::format("index {} is outside an array of type {}",
+                                   check->index->extend(index), +check->array->name)});
+}
+
+void kassay_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
+  fail_alignment(address, std::size_t{1} << check->log_alignment);
+}
+
+[[noreturn]] void kassay_assert_fail(const char* condition, const char* file, unsigned line,
+                                     const char* /*function*/) {
+  if (running.on_device()) stop_launch({Kind::failed_assertion, condition});
+  std::fprintf(stderr, "%s:%u: assertion `%s' failed\n", file, line, condition);
+  std::abort();
+}
+
+void* kassay_memmove(void* target, const void* source, std::size_t size) {
+  check_range(source, size, Use::read, CALLER);
+  check_range(target, size, Use::write, CALLER);
+  return std::memmove(target, source, size);
+}
+[[gnu::alias("kassay_memmove")]] void* kassay_memcpy(void*, const void*, std::size_t);
+
+void* kassay_memset(void* target, int value, std::size_t size) {
+  check_range(target, size, Use::write, CALLER);
+  return std::memset(target, value, size);
+}
+
+int kassay_memcmp(const void* left, const void* right, std::size_t size) {
+  check_range(left, size, Use::read, CALLER);
+  check_range(right, size, Use::read, CALLER);
+  return std::memcmp(left, right, size);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define MATHS_HOOKS(T, suffix)                                                                    \
+  void kassay_sincos##suffix(T x, T* sine, T* cosine) {                                           \
+    sincos##suffix(x, written(sine, CALLER), written(cosine, CALLER));                            \
+  }                                                                                               \
+  T kassay_modf##suffix(T x, T* whole) { return std::modf(x, written(whole, CALLER)); }           \
+  T kassay_frexp##suffix(T x, int* exponent) { return std::frexp(x, written(exponent, CALLER)); } \
+  T kassay_remquo##suffix(T x, T y, int* quotient) {                                              \
+    return std::remquo(x, y, written(quotient, CALLER));                                          \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+MATHS_HOOKS(double, )
+MATHS_HOOKS(float, f)
+
+}  // extern "C"
+}  // namespace kassay::emulator
+
+void kassay_emulated::__trap() {
+  kassay::emulator::kassay_assert_fail("__trap", "host code", 0, "");
+}

@@ -1,0 +1,105 @@
+#include "emulator/checks/trace.hpp"
+
+#include <backtrace.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+namespace kassay::emulator {
+namespace {
+
+constexpr std::size_t max_frames = 12;
+
+/// A program without line tables still gets its findings, only without lines.
+void ignore_error(void* /*trace*/, const char* /*message*/, int /*code*/) {}
+
+backtrace_state* line_tables() {
+  static backtrace_state* const state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+  return state;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// Its headers may be an installed copy, but the rest is where this file was.
+bool is_emulators(std::string_view file) {
+  constexpr std::string_view this_file = __FILE__;
+  return contains(file, this_file.substr(0, this_file.rfind("checks/"))) ||
+         contains(file, "/emulator/include/");
+}
+
+/// Where the program or shared library starts that holds this code.
+const void* object_of(const void* code) {
+  Dl_info object = {};
+  dladdr(code, &object);
+  return object.dli_fbase;
+}
+
+int add_frame(void* data, std::uintptr_t address, const char* file, int line,
+              const char* /*function*/) {
+  Trace& trace = *static_cast<Trace*>(data);
+  // The C library may have line tables too.
+  if (object_of(reinterpret_cast<void*>(address)) != object_of(reinterpret_cast<void*>(add_frame)))
+    return 0;
+  const bool is_ours = file != nullptr && is_emulators(file);
+  // The standard library's frames matter only as the place of the fault itself.
+  const bool is_glue = file != nullptr && !trace.empty() && contains(file, "/include/c++/");
+  if (file != nullptr && !is_ours && !is_glue) trace.push_back({file, line});
+  return trace.size() == max_frames;
+}
+
+}  // namespace
+
+Trace current_trace() {
+  Trace trace;
+  backtrace_full(line_tables(), 0, add_frame, ignore_error, &trace);
+  return trace;
+}
+
+Trace trace_of(const void* return_address) {
+  Trace trace;
+  const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(return_address) - 1;
+  backtrace_pcinfo(line_tables(), call, add_frame, ignore_error, &trace);
+  return trace;
+}
+
+CallStack CallStack::current() {
+  CallStack stack;
+  const auto add_call = [](void* data, std::uintptr_t call) -> int {
+    CallStack& stack = *static_cast<CallStack*>(data);
+    stack.calls_[stack.depth_++] = call;
+    return stack.depth_ == stack.calls_.size();
+  };
+  backtrace_simple(line_tables(), 1, add_call, ignore_error, &stack);
+  return stack;
+}
+
+Trace CallStack::trace() const {
+  Trace trace;
+  for (std::size_t i = 0; i < depth_ && trace.size() < max_frames; ++i) {
+    backtrace_pcinfo(line_tables(), calls_[i], add_frame, ignore_error, &trace);
+  }
+  return trace;
+}
+
+std::string describe(const Trace& trace) {
+  std::string text;
+  for (const Frame& frame : trace) {
+    text += text.empty() ? "\n    at " : "\n    called from ";
+    text += frame.file + ':' + std::to_string(frame.line);
+  }
+  return text;
+}
+
+Frame most_useful(const Trace& trace) {
+  const auto frame = std::ranges::find_if(trace, [](const Frame& frame) {
+    return !frame.file.starts_with("/usr/include/") && !contains(frame.file, "/include/c++/") &&
+           !frame.file.ends_with("kassay/view.hpp");
+  });
+  return frame == trace.end() ? Frame{"", 0} : *frame;
+}
+
+}  // namespace kassay::emulator

@@ -1,0 +1,13 @@
+// The names of emulated functions.
+#pragma once
+
+#include <string_view>
+
+#include "emulator/include/emulated/kernel.hpp"
+
+namespace kassay::emulator {
+
+/// See Launch::signature.
+std::string_view signature_of(const Kernel& kernel);
+
+}  // namespace kassay::emulator

@@ -1,0 +1,43 @@
+// Runs a grid one block at a time, and each thread of a block until it waits or ends.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "emulator/checks/findings.hpp"
+#include "emulator/checks/history.hpp"
+#include "emulator/include/emulated/kernel.hpp"
+
+namespace kassay::emulator {
+
+/// What the hooks need to know about the code that calls them.
+struct Running {
+  std::uintptr_t stack_bottom = 0;  ///< Zero in host code.
+  Body body = {};
+  Order order;
+  bool is_silent = false;    ///< A fault stops the launch, but is no finding.
+  std::uintptr_t stray = 0;  ///< The address of the last access that was near no buffer.
+
+  bool on_device() const { return stack_bottom != 0; }
+};
+
+inline constinit Running running;
+
+struct BlockRange {
+  std::size_t first = 0, count = -1;
+};
+
+/// Runs as part of the current work. Returns false, early, at a fault.
+bool run_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block, BlockRange range = {});
+
+/// Reports a fault of the running thread, and ends the launch there.
+[[noreturn]] void stop_launch(const Fault& fault);
+
+/// When the block of this launch began that was running at this time.
+Epoch start_of_block(Epoch epoch);
+
+/// Such as "block (1, 0, 0), thread (31, 0, 0)", for a thread of this launch at some time.
+std::string describe_thread(Epoch epoch, int thread);
+
+}  // namespace kassay::emulator

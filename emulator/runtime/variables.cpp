@@ -1,0 +1,123 @@
+#include "emulator/runtime/variables.hpp"
+
+#include <link.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <iterator>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "emulator/runtime/limits.hpp"
+
+namespace kassay::emulator {
+
+alignas(1024) char dynamic_shared_storage[shared_margin + opt_in_shared_limit + shared_margin];
+
+namespace {
+
+struct Variable {
+  std::size_t reach;  ///< Its size with its margins.
+  Buffer buffer;
+};
+
+/// By where each one's reach begins. Never destroyed, since static objects may call CUDA.
+std::map<std::uintptr_t, Variable>& variables() {
+  static auto& by_address = *new std::map<std::uintptr_t, Variable>;
+  return by_address;
+}
+
+constexpr std::size_t host_margin = 16384;
+constinit std::size_t host_allocations = 0;
+
+bool is_on_host(Space space) { return space == Space::pinned || space == Space::managed; }
+
+std::size_t margin_of(Space space) {
+  return space == Space::shared ? shared_margin : is_on_host(space) ? host_margin : 0;
+}
+
+struct Segment {
+  std::uintptr_t start, size;
+};
+
+std::vector<Segment> read_only_segments() {
+  std::vector<Segment> segments;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* found) {
+        for (const auto& header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          const bool is_constant = header.p_type == PT_LOAD && (header.p_flags & PF_W) == 0;
+          if (is_constant || header.p_type == PT_GNU_RELRO) {
+            static_cast<std::vector<Segment>*>(found)->push_back(
+                {object->dlpi_addr + header.p_vaddr, header.p_memsz});
+          }
+        }
+        return 0;
+      },
+      &segments);
+  return segments;
+}
+
+}  // namespace
+
+bool register_variable(Space space, const char* name, const volatile void* data, std::size_t size) {
+  const std::size_t margin = margin_of(space);
+  const std::uintptr_t begin = reinterpret_cast<std::uintptr_t>(data) - margin;
+  if (variables().contains(begin)) return false;
+  // Device variables start as zeros, and the host's writes to what it shares can go unseen.
+  variables().try_emplace(begin, size + 2 * margin,
+                          Buffer(space, name, data, size, space != Space::shared));
+  return true;
+}
+
+void* allocate_on_host(Space space, std::size_t bytes) {
+  void* block = nullptr;
+  if (posix_memalign(&block, 256, bytes + 2 * host_margin) != 0) return nullptr;
+  void* const data = std::memset(static_cast<char*>(block) + host_margin, 0xFF, bytes);
+  register_variable(space, space == Space::pinned ? "pinned allocation" : "managed allocation",
+                    data, bytes);
+  ++host_allocations;
+  return data;
+}
+
+Buffer* find_host_allocation(const void* address) {
+  Buffer* const buffer = host_allocations == 0 ? nullptr : find_variable(address);
+  return buffer != nullptr && is_on_host(buffer->space) ? buffer : nullptr;
+}
+
+void release_on_host(const Buffer& allocation) {
+  const std::uintptr_t block = allocation.start - host_margin;
+  variables().erase(block);
+  --host_allocations;
+  std::free(reinterpret_cast<void*>(block));
+}
+
+Buffer* find_variable(const void* address) {
+  const auto number = reinterpret_cast<std::uintptr_t>(address);
+  const auto next = variables().upper_bound(number);
+  if (next == variables().begin()) return nullptr;
+  auto& [begin, variable] = *std::prev(next);
+  return number - begin < variable.reach ? &variable.buffer : nullptr;
+}
+
+Buffer& resize_dynamic_shared(std::size_t bytes) {
+  const char* const data = dynamic_shared_storage + shared_margin;
+  static Buffer* const buffer = [&] {
+    register_variable(Space::shared, "", data, opt_in_shared_limit);
+    return find_variable(data);
+  }();
+  if (buffer->size != bytes || buffer->name.empty()) {
+    *buffer = Buffer(Space::shared, "extern __shared__", data, bytes, false);
+  }
+  return *buffer;
+}
+
+bool is_read_only(const void* address) {
+  static const std::vector<Segment> segments = read_only_segments();
+  return std::ranges::any_of(segments, [&](const Segment& segment) {
+    return reinterpret_cast<std::uintptr_t>(address) - segment.start < segment.size;
+  });
+}
+
+}  // namespace kassay::emulator

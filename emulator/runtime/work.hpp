@@ -1,0 +1,68 @@
+// The order between pieces of device work. Each runs as soon as it is queued, but stays unfinished,
+// and so able to race with later work, until the host has waited for it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "emulator/runtime/buffer.hpp"
+
+namespace kassay::emulator {
+
+/// A sequence of work: a stream, or one branch of the graphs that are launched in it.
+struct Timeline {
+  std::intptr_t stream = 0;
+  int branch = 0;
+
+  auto operator<=>(const Timeline&) const = default;
+};
+
+/// What is ordered before some point: for each timeline, when the latest such work began.
+class Clock {
+ public:
+  Epoch at(Timeline timeline) const;
+  void advance(Timeline timeline, Epoch epoch);
+  void join(const Clock& other);
+
+ private:
+  std::vector<std::pair<Timeline, Epoch>> entries_;
+};
+
+/// What findings call a piece of work.
+struct Label {
+  const char* name;
+  bool is_kernel = false;
+  CallStack origin = {};  ///< Not needed for a kernel, whose accesses have their own lines.
+
+  std::string title() const { return (is_kernel ? "kernel " : "") + std::string(name); }
+};
+
+/// While it lives, accesses belong to one piece of work, which follows `clock` and advances it.
+class CurrentWork {
+ public:
+  CurrentWork(Timeline timeline, Clock& clock, const Label& label);
+  CurrentWork(const CurrentWork&) = delete;
+  ~CurrentWork();
+};
+
+/// Notes that the current work, a copy or library call, uses this range. Throws a Fault at a race.
+void touch(Buffer& buffer, std::size_t offset, std::size_t bytes, Use use, std::string_view role);
+
+/// Drops what `touch` has noted of a buffer that is about to be freed.
+void forget(const Buffer& buffer);
+
+/// The host has waited for everything that this clock follows.
+void finish(const Clock& clock);
+void finish_all();
+
+/// Makes the running order the host's, which follows only finished work. False if that is all.
+bool take_host_view();
+
+/// The lines of a race's message about its earlier access.
+std::string describe_rival(const Access& rival);
+
+}  // namespace kassay::emulator

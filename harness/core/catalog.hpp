@@ -1,0 +1,22 @@
+// Finds the kernels that a program knows.
+#pragma once
+
+#include "harness/core/arguments.hpp"
+#include "harness/core/backend.hpp"
+#include "kassay/entry/catalog.hpp"
+
+namespace kassay {
+
+/// The names of the kernels that the program has added, or added variants to.
+std::vector<std::string> added_kernels();
+
+/// The kernels that match any pattern, in which * is any text, or all if there is none. They come
+/// in order of name. Throws InputError for a pattern that matches nothing.
+std::vector<const CatalogEntry*> select_kernels(const std::vector<std::string>& patterns = {});
+
+/// Throws InputError if there is no such kernel.
+const CatalogEntry& kernel_named(const std::string& name);
+
+const CatalogEntry& kernel_taking(std::type_index arguments);
+
+}  // namespace kassay

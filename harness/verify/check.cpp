@@ -1,0 +1,83 @@
+#include "harness/verify/check.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace kassay {
+namespace {
+
+/// A check as it passes between workers, less the names that each knows.
+Json pack(const Check& check) {
+  const Symptom& symptom = check.symptom;
+  Json launches = Json::array();
+  for (const auto& [signature, block, bytes] : check.launches)
+    launches.push_back(std::tuple(signature, block, bytes));
+  return Json::array({check.outcome, check.message, check.repeat, symptom.cause,
+                      symptom.finding ? Json(*symptom.finding) : Json(), symptom.output,
+                      check.contents, launches, check.tallest_grid, check.processor_seconds});
+}
+
+void unpack(const Json& packed, Check& check) {
+  auto field = packed.begin();
+  const auto take = [&](auto&... members) { ((field++)->get_to(members), ...); };
+  Json finding, launches;
+  take(check.outcome, check.message, check.repeat, check.symptom.cause, finding,
+       check.symptom.output, check.contents, launches, check.tallest_grid, check.processor_seconds);
+  if (!finding.is_null()) check.symptom.finding = finding.get<emulator::Kind>();
+  for (const Json& launch : launches) check.launches.insert({launch[0], launch[1], launch[2]});
+}
+
+}  // namespace
+
+std::string name_of(Outcome outcome) {
+  constexpr std::array names{"passed", "failed", "skipped", "repeated"};
+  return names.at(static_cast<std::size_t>(outcome));
+}
+
+std::string Check::name() const {
+  return fmt::format("{}/{}/{}{}{}", kernel, name_of(backend), variant, label.empty() ? "" : "/",
+                     label);
+}
+
+Check& Check::fail(const Failure& failure) {
+  outcome = Outcome::failed;
+  message = failure.what();
+  symptom = failure.symptom;
+  return *this;
+}
+
+Check& Check::skip(const std::string& reason) {
+  outcome = Outcome::skipped;
+  message = reason;
+  return *this;
+}
+
+std::string check_label(const std::string& input, const Point& tuning) {
+  return input + (input.empty() || tuning.empty() ? "" : "/") + describe(tuning);
+}
+
+Check check_in_task(Check unchecked, const std::function<Check()>& work) {
+  try {
+    unpack(run_task(unchecked.name(), [&] { return pack(work()); }), unchecked);
+  } catch (const Failure& failure) {
+    unchecked.fail(failure);
+  }
+  return unchecked;
+}
+
+void Tally::add(Outcome outcome) {
+  ++*std::array{&passed, &failed, &skipped, &repeated}.at(static_cast<std::size_t>(outcome));
+}
+
+std::string Tally::line() const {
+  return fmt::format("{} passed, {} failed, {} skipped", passed, failed, skipped);
+}
+
+Tally tally(const std::vector<Check>& checks) {
+  Tally counts;
+  for (const Check& check : checks) counts.add(check.outcome);
+  return counts;
+}
+
+}  // namespace kassay

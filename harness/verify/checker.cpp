@@ -1,0 +1,124 @@
+#include "harness/verify/checker.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+namespace kassay {
+namespace {
+
+/// Each costs a new process, and on a GPU a new context.
+constexpr int most_deaths = 3;
+
+bool cannot_launch(const Check& check) {
+  return check.has_failed() && (check.symptom.cause == Cause::over_limit ||
+                                check.symptom.finding == emulator::Kind::illegal_launch);
+}
+
+}  // namespace
+
+int Row::threads() const {
+  const auto threads = std::ranges::find(tuning, "threads", &Setting::name);
+  return threads == tuning.end() ? 1 : static_cast<int>(std::get<Index>(threads->value));
+}
+
+Check Row::unchecked() const {
+  return {kernel->name, variant->backend, variant->name, check_label(input(), tuning)};
+}
+
+Case Row::load(std::uint64_t seed) const {
+  return file ? read_case(file->path) : generate_case(*kernel, point, seed);
+}
+
+Judge& Checker::judge_of(const Row& row) {
+  if (!judge_ || loaded_->kernel != row.kernel || loaded_->input() != row.input()) {
+    judge_.reset();
+    problem_ = {};
+    problem_ = row.load(seed_);
+    loaded_ = row;
+    judge_.emplace(problem_, seed_);
+  }
+  return *judge_;
+}
+
+Check Checker::run(const Row& row, Calls calls) {
+  const std::clock_t start = std::clock();
+  Check check = judge_of(row).check(*row.variant, row.tuning, calls);
+  check.processor_seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  return check;
+}
+
+Check Checker::check(const Row& row, Calls calls) {
+  if (has_given_up(*row.variant))
+    return row.unchecked().skip("not run, since the variant hung or crashed in earlier checks");
+  Check check = check_in_task(row.unchecked(), [&] { return run(row, calls); });
+  if (!check.has_failed()) return check;
+  if (check.symptom.cause == Cause::over_limit && row.asked_tuning &&
+      *row.asked_tuning != row.tuning) {
+    // The proposed values are to blame only if the same input launches without them.
+    Row without = row;
+    without.tuning = *row.asked_tuning;
+    if (!cannot_launch(probe(without, Calls::one))) return check.skip(check.message);
+  }
+  count_failure(*row.variant, check.symptom);
+  return check;
+}
+
+Check Checker::probe(const Row& row, Calls calls) {
+  return check_in_task(row.unchecked(), [&] {
+    try {
+      return run(row, calls);
+    } catch (const InputError& refusal) {
+      return row.unchecked().skip(std::string("the entry refuses this input: ") + refusal.what());
+    }
+  });
+}
+
+void Checker::count_failure(const Variant& variant, const Symptom& symptom) {
+  const bool hung =
+      symptom.cause == Cause::hang || symptom.finding == emulator::Kind::endless_block;
+  deaths_[&variant] += hung ? most_deaths : static_cast<int>(symptom.is_fatal);
+}
+
+bool Checker::has_given_up(const Variant& variant) const {
+  return deaths_.contains(&variant) && deaths_.at(&variant) >= most_deaths;
+}
+
+void Checker::record_failure(Check& check, const Row& row) {
+  std::filesystem::path file = row.file ? row.file->path : "";
+  if (!row.file) {
+    std::string name =
+        fmt::format("{}.{}_{}.h5", check.kernel, name_of(check.backend), check.variant);
+    std::ranges::replace(name, '/', '_');
+    file = failure_folder_ / name;
+    try {
+      run_task("save " + name, [&]() -> Json {
+        try {
+          const Case problem = row.load(seed_);
+          make_folder(failure_folder_);
+          write_case(file, problem, {},
+                     {"a failed check: " + check.name(), check.variant, row.tuning, seed_});
+          return {};
+        } catch (const std::exception& error) {
+          throw Failure({Cause::exception}, error.what());
+        }
+      });
+    } catch (const std::runtime_error& error) {
+      // The failure itself matters more than its file.
+      check.message += fmt::format("\nThe case could not be saved: {}", error.what());
+      return;
+    }
+  }
+  check.repeat =
+      fmt::format("{} verify --case {} --backend {} --variant {}", shell_quoted(program_name),
+                  shell_quoted(file.string()), name_of(check.backend), shell_quoted(check.variant));
+  for (const auto& [name, value] : row.tuning)
+    check.repeat += " --axis " + shell_quoted(name + "=" + describe(value));
+}
+
+}  // namespace kassay

@@ -1,0 +1,67 @@
+// Runs checks as tasks, so that a run outlives a variant that crashes, exits or hangs.
+#pragma once
+
+#include "harness/core/case_file.hpp"
+#include "harness/verify/judge.hpp"
+
+namespace kassay {
+
+/// How the commands that repeat failures name this program.
+inline std::string program_name = "kassay";
+
+/// One variant, on one input, with one set of tuning values.
+struct Row {
+  const CatalogEntry* kernel;
+  const Variant* variant;
+  /// The input is generated for the point, unless there is a file.
+  Point point;
+  std::optional<CaseFile> file;
+  /// On the cpu back end, with "threads".
+  Point tuning;
+  /// The part of `tuning` that was asked for, if a sweep proposed the rest.
+  std::optional<Point> asked_tuning;
+
+  std::string input() const { return file ? file->label : describe(point); }
+  int threads() const;
+  /// A check with this row's names.
+  Check unchecked() const;
+  std::string name() const { return unchecked().name(); }
+  Case load(std::uint64_t seed) const;
+};
+
+class Checker {
+ public:
+  Checker(std::uint64_t seed, std::filesystem::path failure_folder)
+      : seed_(seed), failure_folder_(std::move(failure_folder)) {}
+
+  /// A value that a sweep proposed is skipped if it is beyond the kernel's limit. So is everything
+  /// of a variant that has been given up.
+  Check check(const Row& row, Calls calls);
+
+  /// With no such excuse, and with a refusal by the entry as a skip.
+  Check probe(const Row& row, Calls calls);
+
+  /// Counts a failure against its variant, which is given up after a hang or a few deaths.
+  void count_failure(const Variant& variant, const Symptom& symptom);
+  bool has_given_up(const Variant& variant) const;
+
+  /// Saves a failing input that was generated, and gives the check the command that repeats it.
+  void record_failure(Check& check, const Row& row);
+
+  /// Only inside a task. Neighbouring rows share a case, and its reference result.
+  Judge& judge_of(const Row& row);
+
+  std::uint64_t seed() const { return seed_; }
+
+ private:
+  Check run(const Row& row, Calls calls);
+
+  std::uint64_t seed_;
+  std::filesystem::path failure_folder_;
+  std::map<const Variant*, int> deaths_;
+  std::optional<Row> loaded_;
+  Case problem_{};
+  std::optional<Judge> judge_;
+};
+
+}  // namespace kassay

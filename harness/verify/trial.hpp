@@ -1,0 +1,56 @@
+// A case, copied to a back end's memory so that its kernel can run there.
+#pragma once
+
+#include <span>
+
+#include "harness/core/case.hpp"
+#include "harness/verify/mismatch.hpp"
+
+namespace kassay {
+
+/// Outputs start poisoned. Arrays lie between guard bands, except on the emulator, which reports
+/// an overrun itself.
+class Trial {
+ public:
+  /// `tuning` holds the variant's tuning values, and may hold "threads".
+  Trial(const Case& problem, const Variant& variant, const Point& tuning);
+
+  /// Queues the kernel.
+  void run();
+
+  /// Puts back what the kernel changes in place.
+  void restore_inputs();
+  void poison_outputs(unsigned char byte = poison_byte);
+
+  Arrays outputs() const;
+
+  /// Says what was written that should not have been: an input or a guard band.
+  std::optional<std::string> damage() const;
+
+  Device& device() const { return device_; }
+  const Variant& variant() const { return variant_; }
+  int threads() const { return context_.threads; }
+
+  /// Whether a run changes its own input, so that the next needs `restore_inputs`.
+  bool works_in_place() const;
+  /// The device memory of every array.
+  std::vector<std::span<std::byte>> arrays() const;
+
+ private:
+  struct Buffer {
+    const Parameter* parameter;
+    const Array* host;
+    Device::Memory memory;
+    std::byte* data;
+  };
+
+  const Case& problem_;
+  const Variant& variant_;
+  Device& device_;
+  std::size_t guard_bytes_;
+  std::vector<Buffer> buffers_;
+  ArgumentStruct arguments_;
+  Context context_;
+};
+
+}  // namespace kassay
