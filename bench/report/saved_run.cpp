@@ -89,6 +89,67 @@ SavedCheck saved_check(const Json& check) {
           .outcome = outcome_in(check)};
 }
 
+/// In a suite, a point that failed is in the files of both `verify` and `bench`. The check is kept,
+/// since only it has the command that repeats it.
+void add_unpassed(SavedRun& run, Outcome outcome, const Unpassed& added) {
+  if (outcome == Outcome::passed) return;
+  std::vector<Unpassed>& all = outcome == Outcome::failed ? run.failures : run.skips;
+  const auto same = std::ranges::find(all, added.name, &Unpassed::name);
+  if (same == all.end()) {
+    all.push_back(added);
+  } else if (same->repeat.empty() && !added.repeat.empty()) {
+    *same = added;
+  }
+}
+
+void add_check(SavedRun& run, const Json& check) {
+  const SavedCheck& saved = run.checks.emplace_back(saved_check(check));
+  add_unpassed(run, saved.outcome,
+               {.name = saved.variant + (saved.point.empty() ? "" : "/") + saved.point,
+                .kernel = check.at("kernel"),
+                .backend = check.at("backend"),
+                .message = check.value("message", ""),
+                .repeat = check.value("repeat", "")});
+}
+
+void add_row(SavedRun& run, Json& row) {
+  const Figure& figure = run.rows.emplace_back(benchmark_figure(row));
+  add_unpassed(run, outcome_in(row),
+               {.name = figure.name,
+                .kernel = row.value("kernel", figure.name),
+                .backend = row.value("backend", ""),
+                .message = row.value("error_message", "")});
+  // With only a warm time, 0.1.0 set that against the memory's speed, which caches beat.
+  if (row.value("cache", "") != "cold" && !row.contains("cold_seconds"))
+    row.erase("share_of_limit");
+  if (!figure.time || !row.contains("share_of_limit")) return;
+  run.cold_times.push_back({.kernel = row.at("kernel"),
+                            .variant = row.at("variant"),
+                            .input = row.at("input"),
+                            .tuning = row.at("tuning"),
+                            .threads = row.at("threads"),
+                            .array_bytes = row.at("array_bytes"),
+                            .seconds = row.value("cold_seconds", figure.time->seconds),
+                            .share_of_limit = row.at("share_of_limit"),
+                            .limit = row.at("limit")});
+}
+
+void add_step(SavedRun& run, const Json& step) {
+  const Figure& figure = run.steps.emplace_back(step_figure(step));
+  const Json phases = step.value("phases", Json());
+  // A CUDA graph is one launch, so it has no stages.
+  if (!figure.time || phases.is_null() || step.value("graph", false)) return;
+  StagedStep staged{.deck = step.at("deck"),
+                    .backend = step.at("backend"),
+                    .variant = step.at("variant"),
+                    .threads = step.at("threads"),
+                    .particles = step.at("particles"),
+                    .seconds = figure.time->seconds};
+  for (const auto& [name, share] : phases.items()) staged.stages.push_back({name, share});
+  std::ranges::stable_sort(staged.stages, std::greater(), &StageShare::share);
+  run.staged_steps.push_back(staged);
+}
+
 void add_kernel(SavedRun& run, const Json& row) {
   const KernelResources used{.registers = row.at("registers"),
                              .spilled_bytes = row.at("spill_store_bytes"),
@@ -121,19 +182,19 @@ void add(SavedRun& run, const Json& json) {
   run.is_partial |= json.value("partial", false);
   if (part == &Files::verify) {
     files.verify = json;
-    for (const Json& check : json["checks"]) run.checks.push_back(saved_check(check));
+    for (const Json& check : json["checks"]) add_check(run, check);
   } else if (part == &Files::bench) {
     files.bench = json;
     files.context.update(json["context"]);
     run.is_partial |= json["context"].value("partial", false);
     add_outcomes(files.bench["benchmarks"]);
-    for (const Json& row : files.bench["benchmarks"]) run.rows.push_back(benchmark_figure(row));
+    for (Json& row : files.bench["benchmarks"]) add_row(run, row);
   } else if (part == &Files::steps) {
     files.steps = json.contains("runs") ? json["runs"] : Json::array({json});
     if (json.contains("without_graph")) files.steps.push_back(json["without_graph"]);
     for (const Json& step : files.steps) {
       files.context.update(step.at("context"));
-      run.steps.push_back(step_figure(step));
+      add_step(run, step);
     }
   } else {
     files.resources = json["resources"];

@@ -37,6 +37,38 @@ struct SavedCheck {
   Outcome outcome;
 };
 
+/// A check, or a row of `bench`, that failed or was skipped.
+struct Unpassed {
+  std::string name, kernel, backend;
+  std::string message;
+  /// The command that repeats a failure, if the file has one.
+  std::string repeat;
+};
+
+/// A row of `bench` that was timed with a cold cache.
+struct ColdTime {
+  std::string kernel, variant, input, tuning;
+  int threads;
+  double array_bytes, seconds, share_of_limit;
+  /// "memory" or "arithmetic"
+  std::string limit;
+};
+
+struct StageShare {
+  std::string name;
+  double share;
+};
+
+/// A run of `step` whose time is divided into stages.
+struct StagedStep {
+  std::string deck, backend, variant;
+  int threads;
+  Index particles;
+  double seconds;
+  /// The largest first.
+  std::vector<StageShare> stages;
+};
+
 /// What nvcc gave a kernel.
 struct KernelResources {
   int registers, spilled_bytes, shared_bytes, most_threads;
@@ -52,6 +84,9 @@ struct SavedRun {
   bool is_partial = false;
   std::vector<SavedCheck> checks;
   std::vector<Figure> rows, steps;
+  std::vector<Unpassed> failures, skips;
+  std::vector<ColdTime> cold_times;
+  std::vector<StagedStep> staged_steps;
   /// By name and architecture, so that a kernel keeps its row when its parameters change. Of
   /// several, the worst of each figure counts.
   std::map<std::string, KernelResources> kernels;
