@@ -23,6 +23,16 @@ const std::vector<MainKernel> main_kernels{
 
 namespace {
 
+std::vector<SkipGroup> grouped(const std::vector<Unpassed>& skips) {
+  std::map<std::pair<std::string, std::string>, Index> counts;
+  for (const Unpassed& skip : skips) ++counts[{skip.backend, skip.message}];
+  std::vector<SkipGroup> groups;
+  for (const auto& [key, count] : counts)
+    groups.push_back({.backend = key.first, .reason = key.second, .count = count});
+  std::ranges::stable_sort(groups, std::greater(), &SkipGroup::count);
+  return groups;
+}
+
 std::optional<StageShare> stage_of(const std::string& kernel, const StagedStep& step) {
   for (const MainKernel& main : main_kernels) {
     if (main.step_variant != step.variant || main.kernel != kernel) continue;
@@ -45,6 +55,21 @@ std::map<std::string, ColdTime> best_by_kernel(const SavedRun& run) {
 }
 
 }  // namespace
+
+Correctness correctness_of(const SavedRun& run) {
+  using enum Correctness::Answer;
+  // A suite's checks include those of what it timed.
+  const auto& passed = run.passed_checks.empty() ? run.passed_timings : run.passed_checks;
+  return {.answer = !run.failures.empty() ? wrong
+                    : run.is_partial      ? interrupted
+                    : passed.empty()      ? unchecked
+                                          : right,
+          .passed = passed,
+          .ran_on_gpu = passed.contains("cuda") || run.passed_timings.contains("cuda") ||
+                        std::ranges::count(run.failures, "cuda", &Unpassed::backend) > 0 ||
+                        std::ranges::count(run.staged_steps, "cuda", &StagedStep::backend) > 0,
+          .skips = grouped(run.skips)};
+}
 
 std::optional<StagedStep> fastest_step(const SavedRun& run) {
   std::optional<StagedStep> fastest;

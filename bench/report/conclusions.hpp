@@ -1,9 +1,28 @@
-// What a run says about speed: where the step's time goes, and what to speed up first.
+// What a run says: whether it is right, where the step's time goes, and what to speed up first.
 #pragma once
 
 #include "bench/report/saved_run.hpp"
 
 namespace kassay {
+
+/// The checks that one back end skipped for one reason.
+struct SkipGroup {
+  std::string backend, reason;
+  Index count;
+};
+
+struct Correctness {
+  enum class Answer { right, wrong, interrupted, unchecked };
+
+  Answer answer;
+  /// By back end.
+  std::map<std::string, Index> passed;
+  bool ran_on_gpu;
+  /// The largest first.
+  std::vector<SkipGroup> skips;
+};
+
+Correctness correctness_of(const SavedRun& run);
 
 /// The fastest of the steps that were timed on the run's first deck.
 std::optional<StagedStep> fastest_step(const SavedRun& run);

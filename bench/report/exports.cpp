@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "bench/report/comparison_output.hpp"
+#include "bench/report/conclusions.hpp"
 #include "harness/support/files.hpp"
 
 namespace kassay {
@@ -19,7 +20,7 @@ std::string csv_cell(const Json& value) {
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
-/// For each kernel and back end, the counts of its checks and the first failure or skip.
+/// For each kernel and back end, the counts of its checks and why the first skip was made.
 Json verification_matrix(const Json& verify) {
   Json matrix = Json::object();
   for (const Json& check : verify.at("checks")) {
@@ -28,10 +29,68 @@ Json verification_matrix(const Json& verify) {
     const std::string outcome = check.at("outcome");
     if (cell.is_null()) cell = Json::object();
     cell[outcome] = cell.value(outcome, 0) + 1;
-    if (cell[outcome] == 1 && (outcome == "failed" || outcome == "skipped"))
-      cell["first_" + outcome] = check;
+    if (outcome == "skipped" && cell[outcome] == 1) cell["reason"] = check.value("message", "");
   }
   return matrix;
+}
+
+Json correctness_json(const SavedRun& run) {
+  constexpr std::array answers{"right", "wrong", "interrupted", "unchecked"};
+  const Correctness correctness = correctness_of(run);
+  Json failures = Json::array(), skips = Json::array();
+  for (const Unpassed& failure : run.failures) {
+    failures.push_back(
+        {{"name", failure.name}, {"message", failure.message}, {"repeat", failure.repeat}});
+  }
+  for (const SkipGroup& group : correctness.skips)
+    skips.push_back({{"backend", group.backend}, {"reason", group.reason}, {"count", group.count}});
+  return {{"answer", answers.at(static_cast<std::size_t>(correctness.answer))},
+          {"passed", correctness.passed},
+          {"ran_on_gpu", correctness.ran_on_gpu},
+          {"failures", failures},
+          {"skips", skips}};
+}
+
+Json step_json(const StagedStep& step) {
+  Json stages = Json::array();
+  for (const StageShare& stage : step.stages)
+    stages.push_back({{"name", stage.name}, {"share", stage.share}});
+  return {{"deck", step.deck},       {"backend", step.backend},     {"variant", step.variant},
+          {"threads", step.threads}, {"particles", step.particles}, {"seconds", step.seconds},
+          {"stages", stages}};
+}
+
+Json gains_json(const SavedRun& run) {
+  const std::vector<Gain> gains = most_to_gain(run, run.cold_times.size());
+  Json kernels = Json::array();
+  for (const Gain& gain : gains) {
+    const ColdTime& best = gain.best;
+    kernels.push_back({{"kernel", best.kernel},
+                       {"variant", best.variant},
+                       {"input", best.input},
+                       {"tuning", best.tuning},
+                       {"seconds", best.seconds},
+                       {"share_of_limit", best.share_of_limit},
+                       {"limit", best.limit}});
+    if (gain.stage)
+      kernels.back().update({{"share_of_step", gain.stage->share}, {"saving", gain.saving()}});
+  }
+  return {{"rule", ranking_rule(gains)}, {"kernels", kernels}};
+}
+
+Json run_json(const SavedRun& run) {
+  const SavedRun::Files& files = run.files;
+  const std::optional<StagedStep> fastest = fastest_step(run);
+  return {{"name", run.name},
+          {"partial", run.is_partial},
+          {"correctness", correctness_json(run)},
+          {"fastest_step", fastest ? step_json(*fastest) : Json()},
+          {"gains", gains_json(run)},
+          {"context", files.context},
+          {"matrix", files.verify.is_null() ? Json() : verification_matrix(files.verify)},
+          {"rows", files.bench.is_null() ? Json::array() : files.bench["benchmarks"]},
+          {"steps", files.steps},
+          {"resources", files.resources}};
 }
 
 }  // namespace
@@ -76,17 +135,7 @@ std::string bench_csv(const Json& bench) {
 
 std::string report_page(const std::vector<SavedRun>& runs) {
   Json data{{"format_version", format_version}};
-  for (const SavedRun& run : runs) {
-    const SavedRun::Files& files = run.files;
-    data["runs"].push_back(
-        {{"name", run.name},
-         {"partial", run.is_partial},
-         {"context", files.context},
-         {"matrix", files.verify.is_null() ? Json() : verification_matrix(files.verify)},
-         {"rows", files.bench.is_null() ? Json::array() : files.bench["benchmarks"]},
-         {"steps", files.steps},
-         {"resources", files.resources}});
-  }
+  for (const SavedRun& run : runs) data["runs"].push_back(run_json(run));
   try {
     if (runs.size() > 1)
       data["comparison"] = comparison_json(compare_runs(runs.front(), runs.back(), {}));

@@ -8,7 +8,8 @@ namespace kassay {
 /// A line for each row of `bench`'s JSON.
 std::string bench_csv(const Json& bench);
 
-/// One HTML page that needs no network. With several runs, it compares the last with the first.
+/// One HTML page that needs no network. It opens with its conclusions about the last run, which it
+/// compares with the first.
 std::string report_page(const std::vector<SavedRun>& runs);
 
 /// page.html with its style and script, as the build stored them.

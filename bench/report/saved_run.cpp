@@ -89,6 +89,13 @@ SavedCheck saved_check(const Json& check) {
           .outcome = outcome_in(check)};
 }
 
+/// Google Benchmark's own files have it only in a row's name, after the kernel's.
+std::string backend_in(const Json& row) {
+  const std::string name = row.at("name");
+  const std::size_t start = name.find('/') + 1;
+  return row.value("backend", name.substr(start, name.find('/', start) - start));
+}
+
 /// In a suite, a point that failed is in the files of both `verify` and `bench`. The check is kept,
 /// since only it has the command that repeats it.
 void add_unpassed(SavedRun& run, Outcome outcome, const Unpassed& added) {
@@ -104,9 +111,9 @@ void add_unpassed(SavedRun& run, Outcome outcome, const Unpassed& added) {
 
 void add_check(SavedRun& run, const Json& check) {
   const SavedCheck& saved = run.checks.emplace_back(saved_check(check));
+  if (check["outcome"] == "passed") ++run.passed_checks[check["backend"]];
   add_unpassed(run, saved.outcome,
                {.name = saved.variant + (saved.point.empty() ? "" : "/") + saved.point,
-                .kernel = check.at("kernel"),
                 .backend = check.at("backend"),
                 .message = check.value("message", ""),
                 .repeat = check.value("repeat", "")});
@@ -114,15 +121,14 @@ void add_check(SavedRun& run, const Json& check) {
 
 void add_row(SavedRun& run, Json& row) {
   const Figure& figure = run.rows.emplace_back(benchmark_figure(row));
-  add_unpassed(run, outcome_in(row),
-               {.name = figure.name,
-                .kernel = row.value("kernel", figure.name),
-                .backend = row.value("backend", ""),
-                .message = row.value("error_message", "")});
+  if (figure.time) ++run.passed_timings[backend_in(row)];
+  add_unpassed(
+      run, outcome_in(row),
+      {.name = figure.name, .backend = backend_in(row), .message = row.value("error_message", "")});
   // With only a warm time, 0.1.0 set that against the memory's speed, which caches beat.
   if (row.value("cache", "") != "cold" && !row.contains("cold_seconds"))
     row.erase("share_of_limit");
-  if (!figure.time || !row.contains("share_of_limit")) return;
+  if (!figure.time || !row.contains("share_of_limit") || !row.contains("kernel")) return;
   run.cold_times.push_back({.kernel = row.at("kernel"),
                             .variant = row.at("variant"),
                             .input = row.at("input"),
@@ -136,6 +142,8 @@ void add_row(SavedRun& run, Json& row) {
 
 void add_step(SavedRun& run, const Json& step) {
   const Figure& figure = run.steps.emplace_back(step_figure(step));
+  if (!step.value("error_against_reference", Json()).is_null())
+    ++run.passed_timings[step.at("backend")];
   const Json phases = step.value("phases", Json());
   // A CUDA graph is one launch, so it has no stages.
   if (!figure.time || phases.is_null() || step.value("graph", false)) return;

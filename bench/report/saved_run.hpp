@@ -39,8 +39,9 @@ struct SavedCheck {
 
 /// A check, or a row of `bench`, that failed or was skipped.
 struct Unpassed {
-  std::string name, kernel, backend;
-  std::string message;
+  /// kernel/backend/variant/axis:value...
+  std::string name;
+  std::string backend, message;
   /// The command that repeats a failure, if the file has one.
   std::string repeat;
 };
@@ -84,6 +85,8 @@ struct SavedRun {
   bool is_partial = false;
   std::vector<SavedCheck> checks;
   std::vector<Figure> rows, steps;
+  /// By back end. The second counts the rows and steps that were checked before they were timed.
+  std::map<std::string, Index> passed_checks, passed_timings;
   std::vector<Unpassed> failures, skips;
   std::vector<ColdTime> cold_times;
   std::vector<StagedStep> staged_steps;

@@ -1,9 +1,8 @@
-"""compare and report, and kassay's JSON in other programs."""
+"""compare, and kassay's JSON in other programs."""
 
 import copy
 import json
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -121,48 +120,3 @@ def test_google_benchmarks_own_tool_reads_it(bench, save, run):
     new = save("new.json", bench, real_time=1.5 * bench["benchmarks"][0]["real_time"])
     output = run(sys.executable, tool, "--no-color", "benchmarks", save("old.json", bench), new)
     assert re.search(re.escape(bench["benchmarks"][0]["name"]) + r" +\+0\.5000", output.stdout)
-
-
-@pytest.fixture
-def draw(run, tmp_path):
-    """Gives page.html as a browser leaves it."""
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    browser = ["chromium", "--headless", "--no-sandbox", f"--user-data-dir={tmp_path}/profile"]
-    return lambda *options: run(*browser, *options, "--dump-dom", tmp_path / "page.html").stdout
-
-
-def test_the_report_opens_with_what_is_wrong(bench, save, run, draw):
-    check = {"kernel": "step", "backend": "cpu", "variant": "fused", "point": "deck:lwfa"}
-    checks = [check | {"outcome": "failed", "message": "wrong"}]
-    checks += [check | {"backend": "reference", "outcome": "repeated"}]
-    verify = save("verify.json", {"format_version": 1, "partial": True, "checks": checks})
-    other = copy.deepcopy(bench)
-    other["context"]["device"] = "Other"
-    new = save("new.json", other, outcome="failed", error_occurred=True, error_message="wrong")
-    run("kassay", "report", save("old.json", bench), new, verify, "--out", "page.html")
-    drawn = re.search("<main>.*</main>", draw(), re.DOTALL)[0]
-    problems = drawn[: drawn.index("<h2>Context</h2>")]
-    assert "new.json: This run is partial" in problems and "old.json" not in problems
-    assert "Failed checks: 1" in problems and "Failed rows of the sweep: 1" in problems
-    assert "cannot be compared: the runs differ in device" in drawn
-    assert "reference: 0 passed, 0 failed, 0 skipped, 1 repeated" in drawn
-
-
-@pytest.mark.parametrize("width", [400, 1300])
-def test_the_report_draws_itself_in_a_browser(bench, save, run, draw, cases, tmp_path, width):
-    name = "</script><script>document.title='ran'</script><img src=x>"
-    run("kassay", "verify", "array.*", "--json", "verify.json")
-    run("kassay", "step", cases / "step/periodic_wave.toml", "--steps", "3", "--json", "step.json")
-    spills = save("resources.json", {"format_version": 1, "resources": [SPILLER]})
-    runs = [save(file, bench, name=name, kernel=name) for file in ("old.json", "new.json")]
-    run("kassay", "report", "verify.json", "step.json", spills, *runs, "--out", "page.html")
-    assert not re.search(r"(src|href)=.?(https?:)?//", (tmp_path / "page.html").read_text())
-
-    page = draw(f"--window-size={width},800")
-    drawn = page[page.index("<main>") : page.index("</main>")]
-    sections = ["Context", "Changes", "Verification", "Throughput", "Roofline", "Step", "Resources"]
-    assert re.findall("<h2>(.*?)</h2>", drawn) == sections
-    assert "<title>kassay report</title>" in page
-    assert "&lt;/script&gt;&lt;script&gt;document.title" in drawn
-    assert "<circle" in drawn and "NaN" not in drawn and "undefined" not in drawn

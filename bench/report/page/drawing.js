@@ -18,6 +18,11 @@ const columns = (...children) => html("div", { class: "columns" }, children);
 const nameCell = (text) => html("td", { class: "name" }, text);
 const distinct = (values) => [...new Set(values)];
 const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
+const signedPercent = (share) => (share > 0 ? "+" : "") + percent(share);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const meter = (share, colour = palette[0]) =>
+  html("div", { class: "meter" }, html("div", { style: `width:${percent(share)};background:${colour}` }));
 const bestOf = (items, score) => items.reduce((a, b) => (score(b) > score(a) ? b : a));
 
 function groupBy(items, keyOf) {
@@ -43,6 +48,12 @@ function table(headings, rows, style = "") {
 const legend = (entries) =>
   html("div", { class: "legend" },
     entries.map(({ name, colour }) => html("span", {}, html("i", { style: `background:${colour}` }), name)));
+
+function sideBySide(runs, draw) {
+  const drawn = runs.map(draw);
+  if (runs.length === 1 || drawn.every((part) => !part)) return drawn[0];
+  return columns(runs.map((run, i) => html("div", {}, html("h3", {}, run.name), drawn[i] ?? note("Not in this run."))));
+}
 
 // A menu, and below it what `draw` gives for the option that is chosen.
 function chooser(label, options, initial, draw) {

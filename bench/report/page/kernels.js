@@ -1,10 +1,29 @@
-// The views of a sweep: throughput against size, heat maps of the tuning values, and the roofline.
+// The views of a sweep: the ranking, throughput against size, heat maps of the tuning values, and the roofline.
 
 const isTimed = (row) => row.kernel && row.outcome === "passed";
 const secondsOf = (row) => 1e-6 * row.real_time;
 const rateOf = (row) => row.items_per_second;
 // How a rate of the row's changes when the cache is cold.
 const coldFactor = (row) => (row.cold_seconds ? secondsOf(row) / row.cold_seconds : 1);
+
+function gainsTable(gains) {
+  const inStep = gains.some((gain) => gain.saving != null);
+  return table(["kernel", "variant", "time", "", "reaches", ...(inStep ? ["of the step", "could save"] : [])],
+    gains.map((gain) => [
+      nameCell(gain.kernel), gain.variant,
+      html("td", { title: `${gain.input}/${gain.tuning}, with a cold cache` }, withPrefix(gain.seconds, "s")),
+      meter(gain.share_of_limit),
+      html("td", { class: "words" }, `${percent(gain.share_of_limit)} of the ${gain.limit} limit`),
+      ...(inStep ? [percent(gain.share_of_step), html("b", {}, percent(gain.saving))] : [])]));
+}
+
+function ranking({ gains }) {
+  if (gains.kernels.length === 0) return null;
+  return [
+    note(`${gains.rule} Each has its fastest variant, on its largest input and with a cold cache. A stage of the step counts for its main kernel.`),
+    gainsTable(gains.kernels),
+  ];
+}
 
 function throughputChart(rows) {
   const label = (row) => (row.backend === "cpu" ? `${row.variant}, threads:${row.threads}` : row.variant);
@@ -48,12 +67,12 @@ function throughput(runs) {
   };
   return [
     note("Lines show the best tuning at each size, dashed with a cold cache. In the heat maps, the strongest colour is the fastest for that input."),
-    chooser("Kernel", kernels.map(([name]) => name), bestOf(kernels, ([, rows]) => rows.length)[0], draw),
+    chooser("Kernel", kernels.map(([name]) => name), runs.at(-1).gains.kernels[0]?.kernel ?? kernels[0][0], draw),
   ];
 }
 
 function rooflineAt(run, limits) {
-  const best = groupBy(run.rows.filter((row) => isTimed(row) && row.threads === limits.threads), (row) => row.kernel)
+  const best = groupBy(run.rows.filter((row) => isTimed(row) && row.share_of_limit != null && row.threads === limits.threads), (row) => row.kernel)
     .map(([, rows]) => {
       const largest = bestOf(rows, (row) => row.array_bytes).array_bytes;
       return bestOf(rows.filter((row) => row.array_bytes === largest), (row) => row.share_of_limit);
@@ -62,30 +81,26 @@ function rooflineAt(run, limits) {
     x: row.flops_per_second / row.bytes_per_second, y: row.flops_per_second * coldFactor(row),
     title: `${row.name}: ${percent(row.share_of_limit)} of the ${row.limit} limit`,
   });
-  const counted = best.filter((row) => row.flops_per_second > 0);
-  const intensities = [0.1, 100, ...counted.map((row) => point(row).x)];
+  const withFlops = best.filter((row) => row.flops_per_second > 0);
+  const intensities = [0.1, 100, ...withFlops.map((row) => point(row).x)];
   const peak = limits.flops_per_second;
   const roof = (bandwidth, dashed) => ({
     colour: "var(--faint)", line: true, bare: true, dashed,
     points: [Math.min(...intensities), peak / bandwidth, Math.max(...intensities)].map((x) => ({ x, y: Math.min(peak, x * bandwidth) })),
   });
-  const families = groupBy(counted, (row) => row.kernel.split(".")[0]).map(([name, rows], i) => ({ name, colour: colourAt(i), points: rows.map(point) }));
-  const meter = (share) => html("div", { class: "meter" }, html("div", { style: `width:${percent(Math.min(1, share))}` }));
+  const families = groupBy(withFlops, (row) => row.kernel.split(".")[0]).map(([name, rows], i) => ({ name, colour: colourAt(i), points: rows.map(point) }));
   return [
     note(`Measured in this run: read ${withPrefix(limits.read_bytes_per_second, "B/s")}, write ${withPrefix(limits.write_bytes_per_second, "B/s")}, ` +
       `copy ${withPrefix(limits.copy_bytes_per_second, "B/s")} (solid), update in place ${withPrefix(limits.update_bytes_per_second, "B/s")} (dashed), ` +
-      `FP64 ${withPrefix(peak, "flop/s")}. Each kernel is at its largest size and best tuning, with a cold cache where that was timed.`),
-    columns(
-      chart([roof(limits.copy_bytes_per_second), roof(limits.update_bytes_per_second, true), ...families], "flops per byte", "flops per second", (x) => Number(x.toPrecision(3))),
-      table(["kernel", "limit", "share", ""],
-        best.sort((a, b) => b.share_of_limit - a.share_of_limit).map((row) => [nameCell(row.kernel), row.limit, percent(row.share_of_limit), meter(row.share_of_limit)]))),
+      `FP64 ${withPrefix(peak, "flop/s")}. Each kernel is at its largest size and best tuning, with a cold cache.`),
+    chart([roof(limits.copy_bytes_per_second), roof(limits.update_bytes_per_second, true), ...families], "flops per byte", "flops per second", (x) => Number(x.toPrecision(3))),
   ];
 }
 
 function roofline(run) {
   const all = run.context.limits;
-  if (!all?.length) return null;
+  if (!all?.length || run.gains.kernels.length === 0) return null;
   if (all.length === 1) return rooflineAt(run, all[0]);
-  return chooser("Threads", all.map((limits) => limits.threads), all[0].threads,
+  return chooser("Threads", all.map((limits) => limits.threads), all.at(-1).threads,
     (threads) => rooflineAt(run, all.find((limits) => limits.threads === Number(threads))));
 }
