@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "catalog/nufft_points.hpp"
+#include "kernels/runtime/device.hpp"
 
 namespace kassay::catalog {
 namespace {

@@ -5,6 +5,7 @@
 #include "bench/tuning/tuning_file.hpp"
 #include "cli/commands.hpp"
 #include "harness/support/files.hpp"
+#include "harness/verify/results.hpp"
 
 namespace kassay::cli {
 

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "harness/core/compiled_kernels.hpp"
+#include "harness/verify/results.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace kassay::cli {

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include <set>
 #include "bench/report/verdict.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"

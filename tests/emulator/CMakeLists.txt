@@ -7,7 +7,7 @@ kassay_add_emulated(planted_faults
     ../faults/races.cu
     ../faults/streams.cu
     ../faults/uninitialised.cu
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set(symbols ${share}/global_symbols.txt)
 add_custom_command(TARGET planted_faults POST_BUILD
   COMMAND ${CMAKE_NM} --extern-only --portability $<TARGET_FILE:planted_faults> > ${symbols})
@@ -15,7 +15,7 @@ add_custom_command(TARGET planted_faults POST_BUILD
 set(programs language.cu libraries.cu samples.cu)
 kassay_add_emulated(correct_programs
   SOURCES ${programs} host_code.cu
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_executable(emulator_tests
   build_test.cpp faults_test.cpp language_test.cpp libraries_test.cpp runtime_test.cpp)
