@@ -7,7 +7,7 @@ foreach(deck IN LISTS decks)
   file(READ ${deck} text)
   string(APPEND deck_texts "{\"${name}\", R\"deck(${text})deck\"},\n")
 endforeach()
-configure_file(step/shipped_decks.cpp.in shipped_decks.cpp @ONLY)
+configure_file(step/deck_texts.cpp.in deck_texts.cpp @ONLY)
 
 # The report's page is one file, with its style and scripts inside.
 file(GLOB parts CONFIGURE_DEPENDS report/page/*)
@@ -21,7 +21,7 @@ endforeach()
 configure_file(report/page_template.cpp.in page_template.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp step/*.cpp timing/*.cpp tuning/*.cpp)
-add_library(kassay_bench STATIC ${sources} page_template.cpp shipped_decks.cpp)
+add_library(kassay_bench STATIC ${sources} page_template.cpp deck_texts.cpp)
 target_link_libraries(kassay_bench PUBLIC kassay_verify kassay_simulation benchmark::benchmark)
 set(targets kassay_bench)
 

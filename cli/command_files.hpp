@@ -1,19 +1,22 @@
 // The files that a command line names.
 #pragma once
 
-#include "cli/commands.hpp"
+#include <filesystem>
+#include <vector>
 
 namespace kassay::cli {
+
+using Paths = std::vector<std::filesystem::path>;
 
 /// Under any spelling, and whether or not it exists yet. "-" is standard output.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
-struct CommandFiles {
-  std::vector<std::filesystem::path> inputs, outputs;
-};
+/// The files themselves, and for a folder those that a suite writes in it.
+Paths result_files(const std::vector<std::string>& paths);
 
-/// With the files that the command reads from the folders that it is given.
-CommandFiles files_of(int (*command)(const Options&), const Options& options);
+struct CommandFiles {
+  Paths inputs, outputs;
+};
 
 /// Fails now, not after a long run, if an output cannot be written. Throws InputError if one is
 /// also an input or another output, under any spelling.

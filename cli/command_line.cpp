@@ -1,19 +1,15 @@
-// The command line. It is the only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
 #include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
-
-#include "cli/command_files.hpp"
-#include "cli/commands.hpp"
+#include <span>
 #include "harness/core/build_info.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
 #include "simulation/ranks/ranks.hpp"
 
 namespace kassay::cli {
-
-/// kassay_add_program defines it.
-[[gnu::weak]] void is_users_program();
-
 namespace {
 
 /// CLI11 would read 010 as octal.
@@ -31,303 +27,175 @@ std::string with_home(std::string path) {
   return path.replace(0, 1, home);
 }
 
-std::vector<std::string> own_kernels() {
-  std::vector<std::string> names = added_kernels();
-  if (names.empty() && is_users_program != nullptr) {
-    throw InputError(
-        "this program registers no kernel or variant of its own: is the file with its Registration "
-        "among its sources? The pattern '*' selects kassay's");
-  }
-  return names;
+CLI::Option* as_path(CLI::Option* option) {
+  // An empty one, as from a variable that is not set, would count as none.
+  const auto check = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
+  return option->transform(with_home)->check(check)->type_name("PATH");
 }
 
-/// Declares one command and its options.
-class Command {
- public:
-  Command(CLI::App& program, Options& options, const std::string& name, const std::string& help)
-      : app_(*program.add_subcommand(name, help)), options_(options) {}
-
-  template <class T>
-  Command& option(const std::string& name, T& value, const std::string& help) {
-    app_.add_option(name, value, help);
-    return *this;
-  }
-  template <class T>
-  Command& path(const std::string& name, T& value, const std::string& help) {
-    // An empty one, as from a variable that is not set, would count as none.
-    const auto check = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
-    app_.add_option(name, value, help)->transform(with_home)->check(check);
-    return *this;
-  }
-  Command& required(const std::string& name, std::string& value, const std::string& help) {
-    path(name, value, help).app_.get_option(name)->required();
-    return *this;
-  }
-  Command& flag(const std::string& name, bool& value, const std::string& help) {
-    app_.add_flag(name, value, help);
-    return *this;
-  }
-
-  template <class T, class Number>
-  Command& number(const std::string& name, T& value, Number least, Number most,
-                  const std::string& help) {
-    // Unlike CLI::Range, this refuses NaN.
-    const auto check = [=](const std::string& text) {
-      const double given = std::strtod(text.c_str(), nullptr);
-      if (given >= static_cast<double>(least) && given <= static_cast<double>(most))
-        return std::string();
-      return fmt::format("{} is not from {} to {}", text, least, most);
-    };
-    CLI::Option* const option = app_.add_option(name, value, help)->check(check);
-    if (std::is_integral_v<Number>) option->transform(decimal);
-    return *this;
-  }
-  Command& choice(const std::string& name, std::string& value,
-                  const std::vector<std::string>& choices, const std::string& help) {
-    app_.add_option(name, value, help)->check(CLI::IsMember(choices));
-    return *this;
-  }
-  Command& files(const std::string& name, int least, int most, const std::string& help) {
-    path(name, options_.inputs, help).app_.get_option(name)->required()->expected(least, most);
-    return *this;
-  }
-  Command& needs(const std::string& option, const std::string& other) {
-    app_.get_option(option)->needs(other);
-    return *this;
-  }
-
-  Command& patterns() {
-    return about_kernels().option("PATTERN", options_.selection.patterns,
-                                  "Kernel names, in which * is any text");
-  }
-  Command& json() {
-    return path("--json", options_.json, "Write JSON to this file, or - for standard output");
-  }
-  Command& variant() {
-    return option("--variant", options_.selection.variant, "Only this variant");
-  }
-
-  Command& backend() {
-    std::vector<std::string> names(all_backends.size());
-    std::ranges::transform(all_backends, names.begin(), [](Backend each) { return name_of(each); });
-    const auto choose = [&options = options_](const std::string& name) {
-      for (const Backend backend : all_backends) {
-        if (name_of(backend) == name) options.backend = backend;
-      }
-    };
-    app_.add_option_function<std::string>("--backend", choose, "Where to run")
-        ->check(CLI::IsMember(names));
-    return *this;
-  }
-
-  Command& threads() {
-    const auto pin = [&options = options_](int count) {
-      options.threads = count;
-      options.selection.pin("threads=" + std::to_string(count));
-    };
-    app_.add_option_function<int>("--threads", pin, "Threads on the cpu back end")
-        ->transform(decimal)
-        ->check(CLI::Range(1, 1024));
-    return *this;
-  }
-
-  Command& steps(const std::string& help) {
-    return number("--steps", options_.steps, Index{0}, most_steps, help);
-  }
-  Command& at(const std::string& help) {
-    return number("--at", options_.at, Index{0}, most_steps, help);
-  }
-  Command& table() { return path("--table", options_.table, "Use this table from `kassay tune`"); }
-  Command& cases() {
-    return path("--case", options_.selection.case_paths,
-                "Use these case files, or folders of them");
-  }
-  Command& seed() {
-    return number("--seed", options_.selection.seed, std::uint64_t{0}, UINT64_MAX,
-                  "The seed of generated inputs");
-  }
-
-  /// What bench and tune share.
-  Command& timing(const std::vector<std::string>& caches) {
-    return number("--seconds", options_.seconds_per_point, 0.0, 3600.0,
-                  "The most time for sampling a point")
-        .number("--rounds", options_.rounds, 1, 1000, "How many times each point is set up anew")
-        .choice("--cache", options_.cache, caches,
-                "The state of the cache (default: " + caches[0] + ")");
-  }
-
-  Command& axes() {
-    const auto pin = [&options = options_](const std::vector<std::string>& pins) {
-      for (const std::string& text : pins) options.selection.pin(text);
-    };
-    app_.add_option_function<std::vector<std::string>>("--axis", pin,
-                                                       "Pin a size or tuning value: NAME=V,V...")
-        ->allow_extra_args(false);
-    return *this;
-  }
-
-  /// What verify, bench and tune share.
-  Command& selection() {
-    return patterns()
-        .cases()
-        .backend()
-        .variant()
-        .axes()
-        .threads()
-        .seed()
-        .path("--failures", options_.failures, "The folder in which failing inputs are saved")
-        .json();
-  }
-
-  /// A program with kernels of its own is about those, unless it is told otherwise.
-  Command& about_kernels() {
-    is_about_kernels_ = true;
-    return *this;
-  }
-  Command& on_ranks() {
-    runs_on_ranks_ = true;
-    return *this;
-  }
-
-  void runs(int (*command)(const Options&), int& status) {
-    app_.final_callback([*this, command, &status] {
-      if (ranks::world().size > 1 && !runs_on_ranks_) {
-        throw InputError(app_.get_name() +
-                         " runs as one process: on several ranks, each would write the same files");
-      }
-      if (command == tune && options_.out.empty()) options_.out = default_table(options_.shard);
-      if (ranks::world().rank == 0) require_safe_outputs(files_of(command, options_));
-      Selection& selection = options_.selection;
-      if (is_about_kernels_ && selection.patterns.empty() && selection.case_paths.empty())
-        selection.patterns = own_kernels();
-      status = command(options_);
-    });
-  }
-
- private:
-  static constexpr Index most_steps = Index{1} << 40;
-
-  CLI::App& app_;
-  Options& options_;
-  bool is_about_kernels_ = false, runs_on_ranks_ = false;
-};
+void parse_words(CLI::App& app, std::span<const std::string> words) try {
+  app.get_formatter()->column_width(28);
+  app.parse(std::vector(words.rbegin(), words.rend()));
+} catch (const CLI::ParseError& error) {
+  if (error.get_exit_code() != 0)
+    throw InputError(error.what() + std::string("; --help shows the usage"));
+  app.exit(error);
+  throw Answered();
+}
 
 }  // namespace
 
-int run_command_line(int argc, char** argv) {
-  CLI::App program("Proves GPU kernels right, then measures how fast they are.", "kassay");
-  program.set_version_flag("--version", std::string(build_info.version));
-  program.require_subcommand(1);
-  Options options;
-  int status = 0;
-  const auto command = [&](const std::string& name, const std::string& help) {
-    return Command(program, options, name, help);
-  };
-
-  command("info", "Show the back ends, devices and libraries").json().on_ranks().runs(info, status);
-  command("list", "List the kernels and their variants")
-      .patterns()
-      .flag("--markdown", options.markdown, "Describe each kernel in full")
-      .json()
-      .runs(list, status);
-  command("verify", "Check kernels against their references or case files")
-      .selection()
-      .path("--junit", options.junit, "Write JUnit XML to this file")
-      .flag("--stop-at-failure", options.selection.stops_at_failure, "End at the first failure")
-      .runs(verify, status);
-  command("replay", "Run a case's inputs, and write a case with the results")
-      .required("CASE", options.input, "A case file")
-      .required("--out", options.out, "The case file to write")
-      .backend()
-      .variant()
-      .axes()
-      .threads()
-      .runs(replay, status);
-  command("bench", "Verify and time kernels over sizes and tuning values")
-      .selection()
-      .timing({"both", "cold", "warm"})
-      .table()
-      .path("--csv", options.csv, "Write CSV to this file")
-      .runs(bench, status);
-  command("step", "Run and time the particle-in-cell step of a deck, under mpirun too")
-      .required("DECK", options.input, "A deck")
-      .steps("Run this many steps, not the deck's")
-      .backend()
-      .variant()
-      .threads()
-      .flag("--verify", options.verify, "First compare a few steps with the reference")
-      .path("--state-out", options.state_out, "Write the final state to this file")
-      .table()
-      .choice("--graph", options.graph, {"both", "on", "off"},
-              "Whether a GPU gets steps as CUDA graphs (default: both)")
-      .option("--capture", options.capture, "Save this kernel's live inputs as a case file")
-      .at("The step to capture, from 0")
-      .path("--out", options.out, "That file (default: KERNEL.stepN.h5)")
-      .needs("--at", "--capture")
-      .needs("--out", "--capture")
-      .json()
-      .on_ranks()
-      .runs(step, status);
-  command("suite", "Verify everything, sweep the kernels, time the step and save the results")
-      .path("--out", options.out, "The folder for the results (default: kassay-results)")
-      .backend()
-      .flag("--full", options.full, "Sweep every size, for longer, and time more decks")
-      .about_kernels()
-      .runs(suite, status);
-  command("resources", "Show each CUDA kernel's registers, spills and occupancy, with no GPU")
-      .patterns()
-      .variant()
-      .axes()
-      .json()
-      .runs(resources, status);
-  command("tune", "Find the fastest variant and tuning values for each problem, and save a table")
-      .selection()
-      .timing({"warm", "cold"})
-      .path("--out", options.out,
-            "The table, which is resumed (default: kassay-tuning[.I-of-N].json)")
-      .option("--shard", options.shard, "I/N: do only the I-th of N parts")
-      .path("--merge", options.inputs, "Join these tables, and search nothing")
-      .path("--deck", options.deck, "The deck on which to measure the gain (default: lwfa)")
-      .runs(tune, status);
-  command("compare", "Say what is faster, slower or the same in a new run")
-      .files("OLD_AND_NEW", 2, 2, "The JSON of bench, step or resources, or folders from suite")
-      .number("--threshold", options.threshold_percent, 0.0, 1e6,
-              "The least change that counts, in percent (default: 10)")
-      .flag("--allow-gone", options.allow_gone, "Let rows of the old run be missing from the new")
-      .path("--markdown", options.markdown_out, "Write Markdown to this file")
-      .json()
-      .runs(compare, status);
-  command("report", "Write results as one HTML page")
-      .files("RESULTS", 1, -1, "JSON files, or folders from suite")
-      .required("--out", options.out, "The page to write")
-      .runs(report, status);
-  command("profile", "Run one kernel, or a few steps, under nsys or ncu")
-      .path("KERNEL_OR_DECK", options.input, "A pattern that matches one kernel, or a deck")
-      .choice("--tool", options.tool, {"nsys", "ncu", "none"},
-              "By default ncu for a kernel on a GPU, and otherwise nsys")
-      .path("--out", options.out, "The profiler's report (default: kassay-profile)")
-      .flag("--print", options.print, "Only print the command")
-      .cases()
-      .backend()
-      .variant()
-      .axes()
-      .threads()
-      .seed()
-      .table()
-      .number("--launches", options.launches, 1, 1000000,
-              "How often to run the kernel (default: 3)")
-      .steps("How many steps to profile (default: 3)")
-      .at("The first of them (default: 2)")
-      .on_ranks()
-      .runs(profile, status);
-
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    if (error.get_exit_code() == 0) return program.exit(error);
-    throw InputError(error.what() + std::string("; --help shows the usage"));
+void answer_without_command(const std::vector<Command>& commands,
+                            const std::vector<std::string>& words) {
+  CLI::App app("Proves GPU kernels right, then measures how fast they are.", "kassay");
+  app.set_version_flag("--version", std::string(build_info.version));
+  app.footer("`kassay COMMAND --help` shows a command's options, with an example.");
+  std::vector<std::string> names;
+  for (const Command& command : commands)
+    app.add_subcommand(names.emplace_back(command.name), command.summary);
+  if (words.size() > 1 && !words[1].starts_with('-')) {
+    throw InputError(fmt::format("'{}' is not a subcommand{}; --help lists them", words[1],
+                                 suggestion(words[1], names)));
   }
-  return status;
+  parse_words(app, std::span(words).subspan(1));
+  throw InputError("a subcommand is required; --help lists them");
+}
+
+/// CLI11 is slow to compile, so no other file includes it.
+struct CommandLine::Parser : CLI::App {
+  using App::App;
+  CLI::Option* last() { return get_options().back(); }
+};
+
+CommandLine::CommandLine(const Command& command, std::vector<std::string> words)
+    : command_(command),
+      words_(std::move(words)),
+      parser_(std::make_unique<Parser>(command.summary, "kassay " + command.name)) {
+  parser_->footer("Example:\n  kassay " + command.example);
+}
+
+CommandLine::~CommandLine() = default;
+
+CommandLine& CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
+  parser_->add_flag(name, value, help);
+  return *this;
+}
+
+CommandLine& CommandLine::text(const std::string& name, std::string& value,
+                               const std::string& help) {
+  parser_->add_option(name, value, help);
+  return *this;
+}
+
+CommandLine& CommandLine::texts(const std::string& name, std::vector<std::string>& values,
+                                const std::string& help) {
+  parser_->add_option(name, values, help);
+  return *this;
+}
+
+CommandLine& CommandLine::each(const std::string& name,
+                               const std::function<void(const std::string&)>& take,
+                               const std::string& help) {
+  const auto take_all = [take](const std::vector<std::string>& all) {
+    std::ranges::for_each(all, take);
+  };
+  parser_->add_option_function<std::vector<std::string>>(name, take_all, help)
+      ->allow_extra_args(false);
+  return *this;
+}
+
+CommandLine& CommandLine::choice(const std::string& name, const std::vector<std::string>& choices,
+                                 const std::function<void(const std::string&)>& take,
+                                 const std::string& help) {
+  parser_->add_option_function<std::string>(name, take, help)->check(CLI::IsMember(choices));
+  return *this;
+}
+
+template <class Number>
+CommandLine& CommandLine::ranged(const std::string& name, const std::function<void(Number)>& take,
+                                 Number least, Number most, const std::string& help) {
+  // Unlike CLI::Range, this refuses NaN.
+  const auto check = [=](const std::string& text) {
+    const double given = std::strtod(text.c_str(), nullptr);
+    if (given >= static_cast<double>(least) && given <= static_cast<double>(most))
+      return std::string();
+    return fmt::format("{} is not from {} to {}", text, least, most);
+  };
+  CLI::Option* const option = parser_->add_option_function<Number>(name, take, help)->check(check);
+  if (std::is_integral_v<Number>) option->transform(decimal);
+  return *this;
+}
+
+template CommandLine& CommandLine::ranged(const std::string&, const std::function<void(int)>&, int,
+                                          int, const std::string&);
+template CommandLine& CommandLine::ranged(const std::string&,
+                                          const std::function<void(std::int64_t)>&, std::int64_t,
+                                          std::int64_t, const std::string&);
+template CommandLine& CommandLine::ranged(const std::string&,
+                                          const std::function<void(std::uint64_t)>&, std::uint64_t,
+                                          std::uint64_t, const std::string&);
+template CommandLine& CommandLine::ranged(const std::string&, const std::function<void(double)>&,
+                                          double, double, const std::string&);
+
+CommandLine& CommandLine::path(const std::string& name, std::string& value,
+                               const std::string& help) {
+  as_path(parser_->add_option(name, value, help));
+  return *this;
+}
+
+CommandLine& CommandLine::paths(const std::string& name, std::vector<std::string>& values,
+                                const std::string& help) {
+  as_path(parser_->add_option(name, values, help));
+  return *this;
+}
+
+CommandLine& CommandLine::input(const std::string& name, std::string& value,
+                                const std::string& help) {
+  file_listers_.emplace_back([this, &value] { files_.inputs.emplace_back(value); });
+  return path(name, value, help);
+}
+
+CommandLine& CommandLine::inputs(const std::string& name, std::vector<std::string>& values,
+                                 Paths (*files_in)(const std::vector<std::string>&),
+                                 const std::string& help) {
+  file_listers_.emplace_back([this, &values, files_in] {
+    std::ranges::copy(files_in(values), std::back_inserter(files_.inputs));
+  });
+  return paths(name, values, help);
+}
+
+CommandLine& CommandLine::output(const std::string& name, std::string& value,
+                                 const std::string& help) {
+  file_listers_.emplace_back([this, &value] {
+    if (!value.empty()) files_.outputs.emplace_back(value);
+  });
+  return path(name, value, help);
+}
+
+CommandLine& CommandLine::required() {
+  parser_->last()->required();
+  return *this;
+}
+
+CommandLine& CommandLine::needs(const std::string& other) {
+  parser_->last()->needs(other);
+  return *this;
+}
+
+void CommandLine::parse() {
+  parse_words(*parser_, std::span(words_).subspan(2));
+  if (ranks::world().size > 1 && !command_.runs_on_ranks) {
+    throw InputError(command_.name +
+                     " runs as one process: on several ranks, each would write the same files");
+  }
+  for (const auto& add_files : file_listers_) add_files();
+  if (ranks::world().rank == 0) require_safe_outputs(files_);
+}
+
+bool CommandLine::was_given(const std::string& name) const { return parser_->count(name) > 0; }
+
+void CommandLine::print(const std::string& text) const {
+  print_text(std::ranges::count(files_.outputs, "-") > 0 ? stderr : stdout, text);
 }
 
 }  // namespace kassay::cli

@@ -32,6 +32,16 @@ std::string describe_arguments(const Signature& signature, Role role) {
   return text + last_kind;
 }
 
+/// Every kernel has a `reference`, and `emulated` has the variants of `cuda`.
+std::string describe_variants(const CatalogEntry& kernel) {
+  std::vector<std::string> parts;
+  for (const Backend backend : {Backend::cuda, Backend::cpu}) {
+    if (kernel.find(backend))
+      parts.push_back(name_of(backend) + ": " + variants_on(kernel, backend));
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
 std::string section(const CatalogEntry& kernel) {
   Point first;
   std::vector<std::string> axes, tunings;
@@ -68,17 +78,12 @@ std::string section(const CatalogEntry& kernel) {
 
 }  // namespace
 
-std::string describe_variants(const CatalogEntry& kernel) {
-  std::vector<std::string> parts;
-  for (const Backend backend : {Backend::cuda, Backend::cpu}) {
-    std::vector<std::string> names;
-    for (const Variant& variant : kernel.variants) {
-      if (variant.backend == backend) names.push_back(variant.name);
-    }
-    if (!names.empty())
-      parts.push_back(fmt::format("{}: {}", name_of(backend), fmt::join(names, ", ")));
+std::string variants_on(const CatalogEntry& kernel, Backend backend) {
+  std::vector<std::string> names;
+  for (const Variant& variant : kernel.variants) {
+    if (variant.backend == backend) names.push_back(variant.name);
   }
-  return fmt::format("{}", fmt::join(parts, "; "));
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string kernel_page(const std::vector<const CatalogEntry*>& kernels) {

@@ -5,9 +5,8 @@
 
 namespace kassay {
 
-/// Such as "cuda: baseline, shared_tile; cpu: baseline". It leaves out `reference`, which every
-/// kernel has, and `emulated`, which has the variants of `cuda`.
-std::string describe_variants(const CatalogEntry& kernel);
+/// Such as "baseline, shared_tile".
+std::string variants_on(const CatalogEntry& kernel, Backend backend);
 
 /// The Markdown of docs/kernels.md.
 std::string kernel_page(const std::vector<const CatalogEntry*>& kernels);

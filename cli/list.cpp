@@ -1,11 +1,11 @@
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/kernel_page.hpp"
+#include "cli/options.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/table.hpp"
 
 namespace kassay::cli {
 namespace {
@@ -25,16 +25,24 @@ Json kernel_json(const CatalogEntry& kernel) {
 
 }  // namespace
 
-int list(const Options& options) {
-  const std::vector<const CatalogEntry*> kernels = select_kernels(options.selection.patterns);
+int list(CommandLine& line) {
+  Selection selection;
+  bool as_markdown = false;
+  std::string json_file;
+  add_patterns(line, selection);
+  line.flag("--markdown", as_markdown, "Describe each kernel in full").json(json_file).parse();
+
+  const std::vector<const CatalogEntry*> kernels =
+      select_kernels(selection_on(selection, {}).patterns);
   Json json{{"format_version", format_version}, {"kernels", Json::array()}};
-  std::string text;
+  Table table({{"kernel"}, {"cuda and emulated"}, {"cpu"}});
   for (const CatalogEntry* kernel : kernels) {
     json["kernels"].push_back(kernel_json(*kernel));
-    text += fmt::format("{:<35}{}\n", kernel->name, describe_variants(*kernel));
+    table.add(
+        {kernel->name, variants_on(*kernel, Backend::cuda), variants_on(*kernel, Backend::cpu)});
   }
-  if (options.json != "-") fmt::print("{}", options.markdown ? kernel_page(kernels) : text);
-  write_json(options.json, json);
+  if (json_file != "-") line.print(as_markdown ? kernel_page(kernels) : table.text());
+  write_json(json_file, json);
   return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "harness/core/process/supervisor.hpp"
+#include "harness/core/process/worker.hpp"
 #include "kernels/runtime/errors.hpp"
 #include "simulation/ranks/launcher.hpp"
 #include "simulation/ranks/ranks.hpp"
@@ -33,8 +34,7 @@ Error current_error() {
   } catch (const std::bad_alloc&) {
     return {4, "out of memory"};
   } catch (const std::exception& error) {
-    const std::optional<emulator::Finding> finding = emulator::take_finding();
-    return finding ? Error{1, finding->message} : Error{4, error.what()};
+    return {4, error.what()};
   }
 }
 
@@ -59,10 +59,9 @@ int status_of_workers(char** argv) try { return supervise(argv); } catch (const 
 int main(int argc, char** argv) try {
   using namespace kassay;
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file sizes is reported like a full disk.
-  program_name = argv[0];
   if (has_supervisor()) join_supervisor();
   ranks::world();
-  const int status = cli::run_command_line(argc, argv);
+  const int status = cli::run_command({argv, argv + argc});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw EnvironmentError("cannot write to standard output");
   ranks::finish();

@@ -8,9 +8,11 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "bench/step/shipped_decks.hpp"
 #include "bench/timing/sweep.hpp"
 #include "bench/tuning/tuning_file.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "harness/core/build_info.hpp"
 #include "harness/core/process/guard.hpp"
 #include "harness/support/text.hpp"
@@ -22,14 +24,52 @@ namespace {
 
 constexpr auto range_name = "profile";
 
-bool is_deck(const std::string& target) {
-  return target.ends_with(".toml") || std::filesystem::is_regular_file(target);
-}
+struct ProfileOptions {
+  explicit ProfileOptions(CommandLine& line) {
+    line.input("KERNEL_OR_DECK", input, "A pattern that matches one kernel, or a deck")
+        .choice("--tool", {"nsys", "ncu", "none"}, tool,
+                "By default ncu for a kernel on a GPU, and otherwise nsys")
+        .output("--out", out, "The profiler's report (default: kassay-profile)")
+        .flag("--print", print, "Only print the command");
+    add_cases(line, selection);
+    add_backend(line, backend);
+    add_variant(line, selection.variant);
+    add_axes(line, selection);
+    add_threads(line, selection.threads);
+    add_seed(line, selection);
+    add_table(line, table);
+    line.number("--launches", launches, 1, 1000000, "How often to run the kernel (default: 3)")
+        .number("--steps", steps, Index{0}, most_steps, "How many steps to profile (default: 3)")
+        .number("--at", at, Index{0}, most_steps, "The first of them (default: 2)")
+        .parse();
+    if (input.empty() && selection.case_paths.empty())
+      throw InputError("profile needs a kernel, a deck or --case");
+    for (const std::string name : is_deck()
+                                      ? std::vector{"--case", "--axis", "--seed", "--launches"}
+                                      : std::vector{"--steps", "--at"}) {
+      if (line.was_given(name))
+        throw InputError(
+            name + (is_deck() ? " is for a kernel, not a deck" : " is for a deck, not a kernel"));
+    }
+  }
+
+  bool is_deck() const {
+    return input.ends_with(".toml") || std::filesystem::is_regular_file(input) ||
+           simulation::shipped_deck_texts.contains(input);
+  }
+
+  std::string input, tool, out, table;
+  Selection selection;
+  std::optional<Backend> backend;
+  std::optional<Index> launches, steps, at;
+  bool print = false;
+};
 
 /// The largest problem that the options leave, in the default variant and with its own defaults.
-Row row_to_profile(const Options& options, Backend backend) {
-  Selection selection = options.at_one_thread_count(backend);
+Row row_to_profile(const ProfileOptions& options, Backend backend) {
+  Selection selection = options.selection;
   if (!options.input.empty()) selection.patterns = {options.input};
+  selection = at_one_thread_count(selection, backend);
   SweepPlan plan = plan_sweep(selection);
   if (plan.rows.empty()) throw InputError("nothing in the selection could run");
   const Row last = plan.rows.back();
@@ -43,20 +83,21 @@ Row row_to_profile(const Options& options, Backend backend) {
   return plan.rows.back();
 }
 
-int run_kernel(const Options& options, Backend backend) {
+int run_kernel(const ProfileOptions& options, Backend backend) {
   const Row row = row_to_profile(options, backend);
   const Case problem = row.load(options.selection.seed);
+  const Index launches = options.launches.value_or(3);
   Judge judge(problem, options.selection.seed);
   const Check check = check_in_task(row.unchecked(), [&] {
-    Check first = judge.check(*row.variant, row.tuning);
+    Check first = judge.check(*row.variant, row.config);
     if (!first.is_right()) return first;
-    Trial trial(problem, *row.variant, row.tuning);
+    Trial trial(problem, *row.variant, row.config);
     // With no time limit, since a profiler may replay each launch many times.
     guard(suspect_of(*row.kernel, *row.variant), 0, [&] {
       trial.run();  // To warm up.
       trial.device().synchronize();
       const nvtx::Range range{nvtx::Name(range_name)};
-      for (int launch = 0; launch < options.launches; ++launch) {
+      for (Index launch = 0; launch < launches; ++launch) {
         trial.restore_inputs();
         trial.run();
       }
@@ -65,15 +106,16 @@ int run_kernel(const Options& options, Backend backend) {
     return first;
   });
   fmt::print("{}", describe_problems({check}));
-  if (check.is_right()) fmt::print("Ran {} {} times.\n", row.name(), options.launches);
+  if (check.is_right()) fmt::print("Ran {} {} times.\n", row.name(), launches);
   return exit_status(tally({check}), backend);
 }
 
-int run_deck(const Options& options, Backend backend) {
-  simulation::RunSettings settings = options.run_settings(backend);
+int run_deck(const ProfileOptions& options, Backend backend) {
+  simulation::RunSettings settings =
+      run_settings(backend, options.selection.variant, options.selection.threads, options.table);
   settings.graph = false;  // A graph's ranges would show its capture, during which nothing runs.
   const Activity activity(Blame::code_under_test, "the step");
-  simulation::Simulation simulation(simulation::read_deck(options.input), settings);
+  simulation::Simulation simulation(simulation::find_deck(options.input), settings);
   const auto advance = [&](Index steps) {
     for (Index step = 0; step < steps; ++step) {
       simulation.step();
@@ -91,7 +133,7 @@ int run_deck(const Options& options, Backend backend) {
 }
 
 /// This command line again, with nothing in it about the profiler.
-std::vector<std::string> own_words(const Options& options) {
+std::vector<std::string> own_words(const ProfileOptions& options) {
   std::vector<std::string> words{std::filesystem::canonical("/proc/self/exe"), "profile"};
   const auto add = [&](const char* name, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {name, value});
@@ -104,22 +146,21 @@ std::vector<std::string> own_words(const Options& options) {
   add("--backend", options.backend ? name_of(*options.backend) : "");
   add("--variant", options.selection.variant);
   add("--table", options.table);
-  add_number("--threads", options.threads);
+  add_number("--threads", options.selection.threads);
   add_number("--steps", options.steps);
   add_number("--at", options.at);
   for (const std::string& path : options.selection.case_paths) add("--case", path);
   for (const auto& [name, values] : options.selection.pins) {
-    if (name != "threads" || !options.threads)
-      add("--axis", fmt::format("{}={}", name, fmt::join(values, ",")));
+    add("--axis", fmt::format("{}={}", name, fmt::join(values, ",")));
   }
   if (options.selection.seed != Selection().seed)
     add("--seed", std::to_string(options.selection.seed));
-  if (options.launches != Options().launches) add_number("--launches", options.launches);
+  add_number("--launches", options.launches);
   return words;
 }
 
 /// The two tools name a range in opposite orders, and ncu needs a slash for a push/pop range.
-std::string command_for(const std::string& tool, const Options& options) {
+std::string command_for(const std::string& tool, const ProfileOptions& options) {
   const std::string range = range_name;
   std::vector<std::string> words =
       tool == "ncu"
@@ -173,20 +214,19 @@ int run_tool(const std::string& command) {
 
 }  // namespace
 
-int profile(const Options& options) {
-  if (options.input.empty() && options.selection.case_paths.empty())
-    throw InputError("profile needs a kernel, a deck or --case");
-  const bool of_deck = is_deck(options.input);
+int profile(CommandLine& line) {
+  ProfileOptions options(line);
+  const bool of_deck = options.is_deck();
   if (options.tool == "none") {
-    const Backend backend = options.timed_backend();
+    const Backend backend = timed_backend(options.backend);
     return of_deck ? run_deck(options, backend) : run_kernel(options, backend);
   }
 
   // Mistakes are reported before any profiler starts. A printed command may be for another machine.
   const bool for_elsewhere = options.print && options.backend == Backend::cuda;
-  const Backend backend = for_elsewhere ? Backend::emulated : options.timed_backend();
+  const Backend backend = for_elsewhere ? Backend::emulated : timed_backend(options.backend);
   if (of_deck) {
-    simulation::read_deck(options.input);
+    simulation::find_deck(options.input);
     simulation::step_variant(backend, options.selection.variant);
   } else if (options.table.empty()) {
     row_to_profile(options, backend);

@@ -1,21 +1,33 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "harness/core/build_info.hpp"
 #include "harness/core/case_file.hpp"
 #include "harness/core/process/guard.hpp"
 
 namespace kassay::cli {
 
-int replay(const Options& options) {
-  const CaseFile file = open_case_files({options.input}).front();
-  const Case problem = read_case(options.input, Expected::ignore);
+int replay(CommandLine& line) {
+  std::string input, out;
+  std::optional<Backend> named;
+  Selection selection;
+  line.input("CASE", input, "A case file").required();
+  line.output("--out", out, "The case file to write").required();
+  add_backend(line, named);
+  add_variant(line, selection.variant);
+  add_axes(line, selection);
+  add_threads(line, selection.threads);
+  line.parse();
+
+  const CaseFile file = open_case_files({input}).front();
+  const Case problem = read_case(input, Expected::ignore);
   const CatalogEntry& kernel = *problem.kernel;
   // A host-only kernel runs on the cpu unless a back end is named.
-  const bool host_only = !options.backend && !kernel.find(Backend::cuda);
-  const Backend backend = host_only ? Backend::cpu : options.one_backend();
-  Selection selection = options.on(backend);
-  selection.case_paths = {options.input};
+  const bool host_only = !named && !kernel.find(Backend::cuda);
+  const Backend backend = host_only ? Backend::cpu : one_backend(named);
+  selection.backends = {backend};
+  selection.case_paths = {input};
   selection.require_known({&kernel});
   const Variant* variant = kernel.find(backend, selection.variant);
   if (!variant) {
@@ -23,10 +35,10 @@ int replay(const Options& options) {
                                  selection.variant.empty() ? "default" : selection.variant,
                                  name_of(backend)));
   }
-  const std::vector<Point> tunings = selection.tunings_for(file.tuning, *variant);
-  if (tunings.size() > 1) throw InputError("replay runs once, so --axis takes one value here");
+  const std::vector<Config> configs = selection.configs_for(file.tuning, *variant);
+  if (configs.size() > 1) throw InputError("replay runs once, so --axis takes one value here");
 
-  Trial trial(problem, *variant, tunings.front());
+  Trial trial(problem, *variant, configs.front());
   {
     const OutputDiverted diverted;
     guard(suspect_of(kernel, *variant), time_limit(problem.bytes()), [&] { trial.run(); });
@@ -40,8 +52,9 @@ int replay(const Options& options) {
   }
   const std::string source =
       fmt::format("kassay {} ({}) on {}", build_info.version, build_info.commit, name_of(backend));
-  write_case(options.out, problem, outputs, {source, variant->name, tunings.front()});
-  fmt::print("Wrote {}: {}/{}/{}\n", options.out, kernel.name, name_of(backend), variant->name);
+  write_case(out, problem, outputs,
+             {.source = source, .variant = variant->name, .tuning = configs.front().settings()});
+  fmt::print("Wrote {}: {}/{}/{}\n", out, kernel.name, name_of(backend), variant->name);
   return 0;
 }
 

@@ -4,8 +4,15 @@
 
 namespace kassay::cli {
 
-int report(const Options& options) {
-  write_text(options.out, report_page(read_runs(options.inputs)));
+int report(CommandLine& line) {
+  std::vector<std::string> results;
+  std::string page;
+  line.inputs("RESULTS", results, result_files, "JSON files, or folders from suite")
+      .required()
+      .output("--out", page, "The page to write")
+      .required()
+      .parse();
+  write_text(page, report_page(read_runs(results)));
   return 0;
 }
 

@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/step/report.hpp"
-#include "cli/command_files.hpp"
+#include "bench/step/result.hpp"
+#include "bench/step/shipped_decks.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "harness/core/case_file.hpp"
+#include "harness/core/process/guard.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "simulation/capture.hpp"
@@ -17,12 +19,41 @@ namespace {
 
 using namespace simulation;
 
+struct StepOptions {
+  explicit StepOptions(CommandLine& line) {
+    line.input("DECK", deck, "A deck's file, or the name of a shipped one").required();
+    line.number("--steps", steps, Index{0}, most_steps, "Run this many steps, not the deck's");
+    add_backend(line, backend);
+    add_variant(line, variant);
+    add_threads(line, threads);
+    add_table(line, table);
+    line.flag("--verify", verify, "First compare a few steps with the reference")
+        .output("--state-out", state_out, "Write the final state to this file")
+        .choice("--graph", {"both", "on", "off"}, graph,
+                "Whether a GPU gets steps as CUDA graphs (default: both)")
+        .text("--capture", capture, "Save this kernel's live inputs as a case file")
+        .number("--at", at, Index{0}, most_steps, "The step to capture, from 0")
+        .needs("--capture")
+        .output("--out", out, "That file (default: KERNEL.stepN.h5)")
+        .needs("--capture")
+        .json(json)
+        .parse();
+  }
+
+  std::string deck, variant, table, state_out, graph, capture, out, json;
+  std::optional<Index> steps;
+  std::optional<Backend> backend;
+  std::optional<int> threads;
+  bool verify = false;
+  Index at = 0;
+};
+
 /// This rank's, or empty if nothing is to be captured.
-std::filesystem::path capture_file(const Options& options) {
+std::filesystem::path capture_file(const StepOptions& options) {
   if (options.capture.empty()) return {};
   std::filesystem::path file = options.out;
   if (file.empty())
-    file = fmt::format("{}.step{}.h5", kernel_named(options.capture).name, options.at.value_or(0));
+    file = fmt::format("{}.step{}.h5", kernel_named(options.capture).name, options.at);
   if (ranks::world().size > 1)
     file.replace_extension(fmt::format("rank{}.h5", ranks::world().rank));
   return file;
@@ -30,7 +61,7 @@ std::filesystem::path capture_file(const Options& options) {
 
 /// Refuses a file that has two roles, one of them an output's. The command line alone does not show
 /// the deck's files, nor the name that a capture gets.
-void require_distinct_files(const Deck& deck, const Options& options, bool writes_snapshots) {
+void require_distinct_files(const Deck& deck, const StepOptions& options, bool writes_snapshots) {
   namespace fs = std::filesystem;
   struct File {
     const char* role;
@@ -60,8 +91,10 @@ void require_distinct_files(const Deck& deck, const Options& options, bool write
 }
 
 /// With a graph only where the run can have one, so that what is verified is what is timed.
-RunSettings settings_for(const Deck& deck, const Options& options) {
-  RunSettings settings = options.run_settings(options.one_backend());
+RunSettings settings_for(const Deck& deck, const StepOptions& options) {
+  RunSettings settings =
+      run_settings(one_backend(options.backend), options.variant, options.threads, options.table);
+  settings.graph = options.graph != "off";
   if (options.verify && settings.backend == Backend::reference) {
     throw InputError(
         "--verify would compare the reference with itself; expected another --backend");
@@ -73,39 +106,47 @@ RunSettings settings_for(const Deck& deck, const Options& options) {
   return settings;
 }
 
-void save_capture(const Deck& deck, RunSettings settings, const Options& options) {
+/// Says what it wrote.
+std::string save_capture(const Deck& deck, RunSettings settings, const StepOptions& options) {
   const CatalogEntry& kernel = kernel_named(options.capture);
-  const Index at = options.at.value_or(0);
+  const Index at = options.at;
   if (at >= deck.steps) {
     throw InputError(fmt::format(
         "--at {} is not among the run's {} steps, which count from 0; --steps makes it longer", at,
         deck.steps));
   }
   const std::filesystem::path file = capture_file(options);
-  settings.variant = options.selection.variant;
+  settings.variant = options.variant;
   const std::string source = fmt::format("step {} of {} on {}", at, deck.path.filename().string(),
                                          name_of(settings.backend));
-  write_case(file, capture(deck, settings, kernel, at), {},
-             {source, kernel.find(settings.backend)->name});
-  fmt::print(options.text(), "Wrote {}: {} at {}\n", file.string(), kernel.name, source);
+  report_findings(settings.backend, [&] {
+    write_case(file, capture(deck, settings, kernel, at), {},
+               {.source = source, .variant = kernel.find(settings.backend)->name});
+  });
+  return fmt::format("Wrote {}: {} at {}\n", file.string(), kernel.name, source);
 }
 
-Json verify_and_run(const Deck& deck, const RunSettings& settings, bool verifies,
-                    const std::string& state_out) {
+StepResult verify_and_run(const Deck& deck, const RunSettings& settings, bool verifies,
+                          const std::string& state_out) {
   // A table can put a program's own variants into the step.
   const Activity activity(Blame::code_under_test, "the step");
   const OutputDiverted diverted;
   std::optional<Difference> verified;
-  if (verifies) verified = ReferenceRun(deck).verify(settings);
-  const RunReport report = run(deck, settings, !state_out.empty());
+  RunReport report{};
+  report_findings(settings.backend, [&] {
+    if (verifies) verified = ReferenceRun(deck).verify(settings);
+    report = run(deck, settings, !state_out.empty());
+  });
   if (report.state && ranks::world().rank == 0) write_state(state_out, *report.state);
-  return run_json(deck, report, verified);
+  report.state.reset();
+  return {deck, report, verified};
 }
 
 }  // namespace
 
-int step(const Options& options) {
-  Deck deck = read_deck(options.input);
+int step(CommandLine& line) {
+  StepOptions options(line);
+  Deck deck = find_deck(options.deck);
   deck.steps = options.steps.value_or(deck.steps);
   RunSettings settings = settings_for(deck, options);
   const bool is_first_rank = ranks::world().rank == 0;
@@ -116,21 +157,23 @@ int step(const Options& options) {
   if (runs && deck.diagnostics && is_first_rank) prepare_folders(*deck.diagnostics);
 
   // In a run of its own, so that it is in no time.
-  if (!options.capture.empty()) save_capture(deck, settings, options);
+  if (!options.capture.empty()) line.print(save_capture(deck, settings, options));
   if (!runs) return 0;
 
-  Json json = verify_and_run(deck, settings, options.verify, options.state_out);
-  std::string text = describe_run(json);
-  const bool is_timed = !json["seconds_per_step"].is_null();
-  if (settings.graph && (options.graph.empty() ? is_timed : options.graph == "both")) {
+  const StepResult result = verify_and_run(deck, settings, options.verify, options.state_out);
+  Json json = step_json(result);
+  std::string text = describe(result);
+  if (settings.graph &&
+      (options.graph.empty() ? result.report.timing.has_value() : options.graph == "both")) {
     settings.graph = false;
-    text +=
-        describe_run(json["without_graph"] = verify_and_run(deck, settings, options.verify, ""));
+    const StepResult without_graph = verify_and_run(deck, settings, options.verify, "");
+    json["without_graph"] = step_json(without_graph);
+    text += describe(without_graph);
   }
   if (!is_first_rank) return 0;
   // The file is first, in case the output's pipe has closed.
   write_json(options.json, json);
-  fmt::print(options.text(), "{}", text);
+  line.print(text);
   return 0;
 }
 

@@ -1,15 +1,18 @@
 // The stages come in the order of their worth, and each is saved as it ends.
 #include <fmt/format.h>
 
+#include "bench/report/overview.hpp"
 #include "bench/report/resources.hpp"
-#include "bench/step/report.hpp"
+#include "bench/step/result.hpp"
 #include "bench/step/shipped_decks.hpp"
 #include "bench/timing/sweep.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/suite_folder.hpp"
 #include "harness/core/compiled_kernels.hpp"
 #include "harness/core/process/guard.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace kassay::cli {
@@ -17,54 +20,71 @@ namespace {
 
 using namespace simulation;
 
+struct SuiteOptions {
+  explicit SuiteOptions(CommandLine& line) : program(line.program()) {
+    line.path("--out", out, "The folder for the results (default: kassay-results)");
+    add_backend(line, backend);
+    line.flag("--full", full, "Sweep every size, for longer, and time more decks").parse();
+  }
+
+  std::string program, out = "kassay-results";
+  std::optional<Backend> backend;
+  bool full = false;
+};
+
 class Suite {
  public:
-  explicit Suite(const Options& options)
+  explicit Suite(const SuiteOptions& options)
       : options_(options),
-        backend_(options.one_backend()),
-        folder_(options.out.empty() ? "kassay-results" : options.out),
-        results_{.seed = options.selection.seed} {}
+        selection_(selection_on({}, options.backend)),
+        backend_(one_backend(options.backend)),
+        folder_(options.out),
+        failures_{.folder = folder_.failures(), .program = options.program},
+        results_{.seed = selection_.seed} {}
 
   int run() {
     verify_kernels();
     if (backend_ == Backend::emulated) {
-      say("\nThe emulated back end is never timed.\n");
+      record("\nThe emulated back end is never timed.\n");
     } else {
       if (is_of_all_kernels() && !was_stopped()) until_stopped([&] { time_steps(); });
       if (!was_stopped()) sweep_kernels();
     }
     const Tally counts = tally(results_.checks);
-    const std::string problems =
-        "\n== All checks, those of timed points included\n" + describe_problems(results_.checks);
-    results_.summary += problems + counts.line() + "\n";
-    folder_.save(results_, was_stopped());
-    fmt::print("{}The results are in {}; report.html shows them.\n{}\n", problems,
-               folder_.path().string(), counts.line());
+    results_.summary +=
+        fmt::format("\n== All checks, those of the step and the sweep included\n{}{}\n",
+                    describe_problems(results_.checks), counts.line());
+    const SavedRun saved = folder_.save(results_, was_stopped());
+    print_text(
+        stdout,
+        fmt::format("{}\n{}\n{}\n", overview(saved, folder_.previous()),
+                    wrapped(fmt::format("The rest is in {}: open report.html, or read summary.txt.",
+                                        folder_.path().string())),
+                    counts.line()));
     return exit_status(counts, options_.backend);
   }
 
  private:
   /// A program with kernels of its own is about those.
-  bool is_of_all_kernels() const { return options_.selection.patterns.empty(); }
+  bool is_of_all_kernels() const { return selection_.patterns.empty(); }
 
-  /// Saves all that is known, and then shows what is new.
-  void say(const std::string& text) {
+  /// Adds to the summary, and saves all that is known.
+  void record(const std::string& text) {
     results_.summary += text;
     folder_.save(results_, true);
-    if (is_first_time(results_.summary)) print_text(stdout, text);
   }
 
   void verify_kernels() {
     // Whatever ends the run from here on, the folder says that it is partial.
-    say("== Verification\n");
-    results_.checks = kassay::verify(options_.on_named_or_all(), folder_.failures());
+    record("== Verification\n");
+    results_.checks = kassay::verify(selection_, failures_);
     if (!compiled_kernels().empty() && !was_stopped())
-      results_.resources = resources_json(results_.checks, is_of_all_kernels());
-    say(describe_counts(results_.checks));
+      results_.resources = resources_json(kernel_uses(results_.checks, is_of_all_kernels()));
+    record(describe_counts(results_.checks));
   }
 
   void time_steps() {
-    say("\n== The PIC step\n");
+    record("\n== The PIC step\n");
     time_step("lwfa");
     if (!options_.full) return;
     for (const char* name : {"uniform", "lwfa_cubic"}) time_step(name);
@@ -80,56 +100,65 @@ class Suite {
       if (graph && backend_ != Backend::cuda) continue;
       const RunSettings settings{.backend = backend_,
                                  .variant = variant->name,
-                                 .threads = options_.threads_on(backend_),
+                                 .threads = threads_on(backend_, {}),
                                  .graph = graph};
       // One period after the first step is enough for the slow variant.
       Deck deck = whole;
       if (backend_ != Backend::cuda && variant == &baseline_step && !options_.full)
         deck.steps = std::min<Index>(deck.steps, 15);
-      Check check{"step", backend_, variant->name, "deck:" + name + (graph ? "/graph" : ""),
-                  backend_ == Backend::reference ? Outcome::repeated : Outcome::passed};
+      Check check{.kernel = "step",
+                  .backend = backend_,
+                  .variant = variant->name,
+                  .label = "deck:" + name + (graph ? "/graph" : ""),
+                  .outcome = backend_ == Backend::reference ? Outcome::repeated : Outcome::passed};
       std::string text;
       try {
         const Json timed = run_task(check.name(), [&] {
           Json json;
-          guard({"the step", backend_, true}, 0, [&] {
+          guard({.who = "the step", .backend = backend_, .is_kassays = true}, 0, [&] {
             if (!reference) reference.emplace(whole);
             const Difference difference = reference->verify(settings);
-            json = run_json(deck, simulation::run(deck, settings), difference);
+            const StepResult result(deck, simulation::run(deck, settings), difference);
+            json = {{"run", step_json(result)}, {"text", describe(result)}};
           });
           return json;
         });
         results_.step["format_version"] = format_version;
-        results_.step["runs"].push_back(timed);
-        text = describe_run(timed);
+        results_.step["runs"].push_back(timed["run"]);
+        text = timed["text"];
       } catch (const Failure& failure) {
         check.fail(failure);
       }
       results_.checks.push_back(check);
-      say(text);
+      record(text);
     }
   }
 
   void sweep_kernels() {
-    const Sweep sweep = run_sweep(plan_sweep(options_.on(backend_), !options_.full),
+    const Sweep sweep = run_sweep(plan_sweep(selection_on(selection_, backend_), !options_.full),
                                   {.seconds_per_point = options_.full ? 0.1 : 0.03,
-                                   .failure_folder = folder_.failures(),
+                                   .failures = failures_,
                                    .spare_rounds = options_.full ? 1 : 0},
                                   results_.seed);
     std::ranges::copy(sweep.checks, std::back_inserter(results_.checks));
     if (sweep.measurements.empty()) return;
     results_.bench = sweep_json(sweep.measurements, backend_, results_.seed, was_stopped());
-    say("\n== Throughput\n" + sweep_table(sweep.measurements));
+    record("\n== Throughput\n" + sweep_table(sweep.measurements));
   }
 
-  const Options& options_;
+  const SuiteOptions& options_;
+  Selection selection_;
   Backend backend_;
   SuiteFolder folder_;
+  FailureRecords failures_;
   SuiteResults results_;
 };
 
 }  // namespace
 
-int suite(const Options& options) { return Suite(options).run(); }
+int suite(CommandLine& line) {
+  SuiteOptions options(line);
+  return Suite(options).run();
+}
 
 }  // namespace kassay::cli

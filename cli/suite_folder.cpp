@@ -32,6 +32,13 @@ bool holds_whole_run(const fs::path& folder) {
   return verify.is_object() && verify.value("partial", Json()) != true;
 }
 
+/// An earlier run that is missing or damaged must not stop this one.
+std::optional<SavedRun> readable_run(const fs::path& folder) try {
+  return read_runs({folder}).front();
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
 void move_run(const fs::path& from, const fs::path& to) {
   const std::vector<fs::path> files = files_of_run(from);
   if (files.empty()) return;
@@ -47,12 +54,13 @@ void move_run(const fs::path& from, const fs::path& to) {
 SuiteFolder::SuiteFolder(fs::path path) : path_(std::move(path)) {
   make_folder(path_);
   require_writable(path_ / "verify.json");
-  if (!is_first_time("make room")) return;
   // Part of a run must not take the place of a whole one.
-  move_run(path_, path_ / (holds_whole_run(path_) ? "previous" : "previous-partial"));
+  if (is_first_time("make room"))
+    move_run(path_, path_ / (holds_whole_run(path_) ? "previous" : "previous-partial"));
+  previous_ = readable_run(path_ / "previous");
 }
 
-void SuiteFolder::save(const SuiteResults& results, bool is_partial) const {
+SavedRun SuiteFolder::save(const SuiteResults& results, bool is_partial) const {
   write_json(path_ / "verify.json", checks_json(results.checks, results.seed, is_partial));
   write_text(path_ / "verify.xml", junit_xml(results.checks, is_partial));
   for (const auto& [name, json] : {std::pair{"resources.json", &results.resources},
@@ -64,7 +72,10 @@ void SuiteFolder::save(const SuiteResults& results, bool is_partial) const {
       path_ / "summary.txt",
       fmt::format("kassay suite, format_version {}\n\n{}{}", format_version, results.summary,
                   is_partial ? "\nThe run did not end, so these results are partial.\n" : ""));
-  write_text(path_ / "report.html", report_page(read_runs({path_})));
+  std::vector<SavedRun> runs = read_runs({path_});
+  if (previous_) runs.insert(runs.begin(), *previous_);
+  write_text(path_ / "report.html", report_page(runs));
+  return runs.back();
 }
 
 }  // namespace kassay::cli

@@ -65,7 +65,7 @@ bool cannot_apply(const Check& check) {
 }
 
 void expect_to_pass(const Selection& selection) {
-  const std::vector<Check> checks = verify(selection, "kassay-failures");
+  const std::vector<Check> checks = verify(selection);
   EXPECT_GT(std::ranges::count_if(checks, &Check::is_right), 0);
   EXPECT_EQ(tally(checks).failed, 0) << describe_problems(checks);
   for (const Check& check : checks) {
@@ -84,9 +84,9 @@ void add_kernel_tests(Backend backend) {
     const std::string name = family.path().filename();
     if (name == "step" || name == "openpmd") continue;
     add_test("Cases", backend, name, [=] {
-      expect_to_pass({.case_paths = {family.path()},
-                      .backends = {backend},
-                      .pins = {{"threads", {"1", "3"}}}});
+      Selection selection{.case_paths = {family.path()}, .backends = {backend}};
+      if (backend == Backend::cpu) selection.pin("threads=1,3");
+      expect_to_pass(selection);
     });
   }
 }

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "harness/support/files.hpp"
+#include "harness/support/table.hpp"
 #include "harness/support/text.hpp"
 
 namespace kassay {
@@ -64,6 +65,19 @@ std::string summary_of(const Comparison& comparison) {
   return text;
 }
 
+/// Regressions, then what is undecided, and within each the largest slowdown.
+std::vector<TimeRow> worst_first(const Comparison& comparison) {
+  std::vector<TimeRow> rows = comparison.rows;
+  std::ranges::stable_sort(rows, std::greater(), [&](const TimeRow& row) {
+    const bool is_regression = comparison.rules.is_regression(row.verdict);
+    return std::tuple(is_regression, row.verdict == Verdict::cannot_tell,
+                      row.change      ? row.change->size
+                      : is_regression ? HUGE_VAL
+                                      : 0);
+  });
+  return rows;
+}
+
 /// A code span, inside which only a table's bars and line ends mean anything.
 std::string as_code(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
@@ -74,45 +88,54 @@ std::string as_code(std::string text) {
 }  // namespace
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text;
-  for (const TimeRow& row : comparison.rows) {
-    if (text.empty()) text = fmt::format("{:<12}{:>10}{:>10}{:>18}\n", "", "old", "new", "change");
+  Table times({{"verdict"},
+               {"old", Table::figures},
+               {"new", Table::figures},
+               {"change", Table::figures},
+               {"name"}});
+  for (const TimeRow& row : worst_first(comparison)) {
     const auto [verdict, before, after, change] = cells_of(row);
-    text += fmt::format("{:<12}{:>10}{:>10}{:>18}  {}\n", verdict, before, after, change, row.name);
+    times.add({verdict, before, after, change, row.name});
   }
+  std::string text = times.text();
   for (const ResourceRow& row : comparison.resources) {
     const Cells cells = cells_of(row);
     text += fmt::format("{}: {}\n  was {}\n  now {}\n", cells.verdict, row.name,
                         row.before ? cells.before : "absent", row.after ? cells.after : "absent");
   }
-  for (const std::string& warning : warnings_of(comparison)) text += "Warning: " + warning + "\n";
+  for (const std::string& warning : warnings_of(comparison))
+    text += wrapped("Warning: " + warning) + "\n";
   return text + summary_of(comparison);
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  std::string changed, others;
+  Table changed({{"Verdict"},
+                 {"Name"},
+                 {"Old", Table::figures},
+                 {"New", Table::figures},
+                 {"Change", Table::figures}});
+  Table others = changed;
   const auto add_line = [&](const auto& row, bool is_folded) {
     const auto [verdict, before, after, change] = cells_of(row);
-    (is_folded ? others : changed) +=
-        fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} |\n",
-                    comparison.rules.is_regression(row.verdict) ? "**" : "", verdict,
-                    as_code(row.name), before, after, change);
+    (is_folded ? others : changed)
+        .add({comparison.rules.is_regression(row.verdict) ? "**" + verdict + "**" : verdict,
+              as_code(row.name), before, after, change});
   };
-  for (const TimeRow& row : comparison.rows) {
+  for (const TimeRow& row : worst_first(comparison)) {
     using enum Verdict;
     add_line(row, row.verdict == same || row.verdict == noisy || row.verdict == added ||
                       row.verdict == not_timed);
   }
   for (const ResourceRow& row : comparison.resources) add_line(row, false);
 
-  const std::string heading = "\n| Verdict | Name | Old | New | Change |\n|---|---|--:|--:|--:|\n";
   std::string text = fmt::format("<!-- format_version {} -->\n### kassay compare\n\n{}",
                                  format_version, summary_of(comparison));
   for (const std::string& warning : warnings_of(comparison))
     text += "\n> Warning: " + as_code(warning) + "\n";
-  if (!changed.empty()) text += heading + changed;
+  if (!changed.empty()) text += '\n' + changed.markdown();
   if (!others.empty())
-    text += "\n<details><summary>The other rows</summary>\n" + heading + others + "\n</details>\n";
+    text +=
+        "\n<details><summary>The other rows</summary>\n\n" + others.markdown() + "\n</details>\n";
   return text;
 }
 

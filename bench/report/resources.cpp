@@ -4,20 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/core/compiled_kernels.hpp"
 #include "harness/core/context.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/table.hpp"
+#include "harness/support/text.hpp"
 
 namespace kassay {
 namespace {
 
-struct Use {
-  std::set<std::string> variants;
-  /// For each block size, the most that was asked for.
-  std::map<int, std::size_t> dynamic_shared_bytes;
-};
-
-Json kernel_json(const CompiledKernel& kernel, const Use& use) {
+Json kernel_json(const KernelUse& use) {
+  const CompiledKernel& kernel = use.kernel;
   Json blocks = Json::array();
   for (const auto& [threads, bytes] : use.dynamic_shared_bytes) {
     const std::optional<Occupancy> occupancy = occupancy_of(kernel, threads, bytes);
@@ -39,52 +35,65 @@ Json kernel_json(const CompiledKernel& kernel, const Use& use) {
           {"blocks", blocks}};
 }
 
+/// A column for each block size.
+std::string occupancy_table(const KernelUse& use) {
+  std::vector<Table::Column> columns{{"block"}};
+  std::vector<std::string> shares{"occupancy"}, shared{"dynamic B"};
+  bool has_dynamic = false;
+  for (const auto& [threads, bytes] : use.dynamic_shared_bytes) {
+    const std::optional<Occupancy> occupancy = occupancy_of(use.kernel, threads, bytes);
+    columns.push_back({std::to_string(threads), Table::figures});
+    shares.push_back(occupancy ? percent(occupancy->share) : "?");
+    shared.push_back(std::to_string(bytes));
+    has_dynamic |= bytes != 0;
+  }
+  Table table(columns);
+  table.add(shares);
+  if (has_dynamic) table.add(shared);
+  return table.text(2);
+}
+
 }  // namespace
 
-Json resources_json(const std::vector<Check>& checks, bool with_others) {
-  std::map<std::string, Use> uses;
+std::vector<KernelUse> kernel_uses(const std::vector<Check>& checks, bool with_others) {
+  std::map<std::string, KernelUse> launched;
   for (const Check& check : checks) {
     for (const Launched& launch : check.launches) {
-      Use& use = uses[launch.signature];
+      KernelUse& use = launched[launch.signature];
       use.variants.insert(check.kernel + "/" + check.variant);
       std::size_t& bytes = use.dynamic_shared_bytes[launch.block];
       bytes = std::max(bytes, launch.dynamic_shared_bytes);
     }
   }
-  const Use unused{{}, {{32, 0}, {64, 0}, {128, 0}, {256, 0}, {512, 0}, {1024, 0}}};
-  Json rows = Json::array();
+  const KernelUse unused{
+      .dynamic_shared_bytes = {{32, 0}, {64, 0}, {128, 0}, {256, 0}, {512, 0}, {1024, 0}}};
+  std::vector<KernelUse> uses;
   for (const CompiledKernel& kernel : compiled_kernels()) {
-    const auto use = uses.find(kernel.signature);
-    if (use != uses.end() || with_others)
-      rows.push_back(kernel_json(kernel, use == uses.end() ? unused : use->second));
+    const auto use = launched.find(kernel.signature);
+    if (use != launched.end() || with_others)
+      uses.emplace_back(use == launched.end() ? unused : use->second).kernel = kernel;
   }
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const Json& a, const Json& b) { return a["name"] < b["name"]; });
+  std::ranges::stable_sort(uses, {}, [](const KernelUse& use) { return use.kernel.name(); });
+  return uses;
+}
+
+Json resources_json(const std::vector<KernelUse>& uses) {
+  Json rows = Json::array();
+  for (const KernelUse& use : uses) rows.push_back(kernel_json(use));
   return {{"format_version", format_version}, {"build", build_json()}, {"resources", rows}};
 }
 
-std::string describe_resources(const Json& resources) {
+std::string describe_resources(const std::vector<KernelUse>& uses) {
   std::string text;
-  for (const Json& kernel : resources["resources"]) {
-    const auto number = [&](const char* key) { return kernel[key].get<int>(); };
-    text += fmt::format("{} on sm_{}", kernel["name"].get<std::string>(), number("architecture"));
-    const Json& users = kernel["used_by"];
-    if (!users.empty()) text += ", in " + users[0].get<std::string>();
-    if (users.size() > 1) text += fmt::format(" and {} more", users.size() - 1);
+  for (const KernelUse& use : uses) {
+    const CompiledKernel& kernel = use.kernel;
+    std::string title = fmt::format("{} on sm_{}", kernel.name(), kernel.architecture);
+    if (!use.variants.empty()) title += ", in " + *use.variants.begin();
+    if (use.variants.size() > 1) title += fmt::format(" and {} more", use.variants.size() - 1);
     text += fmt::format(
-        "\n  {} registers, {} B spilled, {} B of stack, {} B shared; blocks of up to {}\n",
-        number("registers"), number("spill_store_bytes"), number("stack_bytes"),
-        number("shared_bytes"), number("most_threads"));
-    std::string threads = "  block    ", shares = "  occupancy", shared = "  dynamic B";
-    bool has_dynamic = false;
-    for (const Json& block : kernel["blocks"]) {
-      const Json& share = block["occupancy"];
-      threads += fmt::format("{:>7}", block["threads"].get<int>());
-      shares += share.is_null() ? "      ?" : fmt::format("{:>6.0f}%", 100 * share.get<double>());
-      shared += fmt::format("{:>7}", block["dynamic_shared_bytes"].get<int>());
-      has_dynamic |= block["dynamic_shared_bytes"] != 0;
-    }
-    text += fmt::format("{}\n{}\n{}", threads, shares, has_dynamic ? shared + "\n" : "");
+        "{}\n  {} registers, {} B spilled, {} B of stack, {} B shared; blocks of up to {}\n{}",
+        wrapped(title, 4), kernel.registers, kernel.spill_store_bytes, kernel.stack_bytes,
+        kernel.shared_bytes, kernel.most_threads(), occupancy_table(use));
   }
   return text;
 }

@@ -11,57 +11,10 @@
 
 #include "harness/support/errors.hpp"
 #include "harness/support/progress.hpp"
-#include "simulation/io/lab_frame.hpp"
-#include "simulation/io/series.hpp"
 #include "simulation/ranks/ranks.hpp"
 
 namespace kassay::simulation {
 namespace {
-
-/// Writes what the deck's [diagnostics] table asks for.
-class Output {
- public:
-  explicit Output(Simulation& simulation)
-      : simulation_(simulation), deck_(simulation.domain().deck) {
-    if (!deck_.diagnostics) return;
-    if (deck_.diagnostics->lab_frame) lab_.emplace(simulation);
-    if (ranks::world().rank == 0) series_.emplace(*deck_.diagnostics);
-  }
-
-  void before_push() {
-    if (lab_) timed([&] { lab_->collect(); });
-  }
-
-  void between_steps() {
-    const std::optional<Index> period =
-        deck_.diagnostics ? deck_.diagnostics->period : std::nullopt;
-    if (!period || simulation_.iteration() % *period != 0) return;
-    timed([&] {
-      const State state = simulation_.state(deck_.diagnostics->species);
-      if (ranks::world().rank == 0)
-        write_openpmd(deck_.diagnostics->directory, snapshot_of(state, deck_), deck_);
-    });
-  }
-
-  void finish() {
-    if (lab_) timed([&] { lab_->finish(); });
-  }
-
-  Snapshots written() const {
-    const LabSnapshots::Counts lab = lab_ ? lab_->written() : LabSnapshots::Counts{};
-    return {series_ ? series_->earlier() : std::nullopt, lab.finished, lab.unfinished};
-  }
-
- private:
-  void timed(const std::function<void()>& work) {
-    simulation_.domain().stages.run(Stage::diagnostics, work);
-  }
-
-  Simulation& simulation_;
-  const Deck& deck_;
-  std::optional<LabSnapshots> lab_;
-  std::optional<Series> series_;
-};
 
 /// Sums the steps after the first, which pays for plans and lazy loading, over equal windows.
 class Stopwatch {
@@ -99,7 +52,10 @@ class Stopwatch {
   }
 
   Timing timing() const {
-    Timing timing{ranks::maximum(first_step_), {}, window_, per_step_, particles_};
+    Timing timing{.first_step_seconds = ranks::maximum(first_step_),
+                  .steps_per_window = window_,
+                  .seconds_per_step_by_window = per_step_,
+                  .particles_by_window = particles_};
     for (double& seconds : timing.seconds_per_step_by_window) seconds = ranks::maximum(seconds);
     for (double& count : timing.particles_by_window) count = std::round(ranks::sum(count));
     timing.seconds_per_step = summarise(timing.seconds_per_step_by_window);

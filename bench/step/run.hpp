@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/timing/sampler.hpp"
-#include "simulation/simulation.hpp"
+#include "simulation/io/output.hpp"
 
 namespace kassay::simulation {
 
@@ -15,13 +15,6 @@ struct Timing {
   std::vector<double> seconds_per_step_by_window, particles_by_window;
   /// Rank 0's share of those steps in each stage.
   std::vector<std::pair<std::string, double>> phases;
-};
-
-/// What the deck's diagnostics left, on rank 0.
-struct Snapshots {
-  /// Where those of an earlier run were moved.
-  std::optional<std::filesystem::path> earlier;
-  Index finished_in_lab = 0, unfinished_in_lab = 0;
 };
 
 struct RunReport {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/core/process/guard.hpp"
+#include "harness/core/process/task_result.hpp"
 
 namespace kassay {
 
@@ -29,13 +30,6 @@ struct Round {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, samples, cost, bytes, limit, pace_limit)
 
-/// Those macros serve only the unordered kind of JSON.
-template <class Work>
-auto result_of_task(const std::string& name, const Work& work) {
-  const nlohmann::json result = run_task(name, [&] { return Json(nlohmann::json(work())); });
-  return result.get<decltype(work())>();
-}
-
 /// Where its pages lie changes the time of a problem that fits a cache by up to a quarter. Holding
 /// the latest trials' arrays gives each round other pages, so that this shows as noise.
 void hold_pages(const Trial& trial) {
@@ -53,7 +47,7 @@ Round take_round(const Measurement& measurement, const MeterSettings& settings, 
               .bytes = array_bytes(row.kernel->signature, problem.arguments().data()),
               .limit = limit_of(problem, measurement.ceilings),
               .pace_limit = probe.pace_limit(row.threads())};
-  Trial trial(problem, *row.variant, row.tuning);
+  Trial trial(problem, *row.variant, row.config);
   Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
   if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
   if (row.variant->backend == Backend::cpu && round.bytes < 1 << 22) hold_pages(trial);

@@ -14,7 +14,7 @@ struct MeterSettings {
   double seconds_per_point = 0.2;
   /// Each has arrays of its own, so their spread shows what one round's cannot.
   int rounds = 3;
-  std::filesystem::path failure_folder = "kassay-failures";
+  FailureRecords failures;
   /// More, for a point that has had too few samples at full speed.
   int spare_rounds = 3;
 
@@ -51,7 +51,7 @@ std::map<int, Ceilings> ceilings_in(const std::vector<Measurement>& measurements
 class Meter {
  public:
   Meter(MeterSettings settings, std::uint64_t seed)
-      : settings_(std::move(settings)), checker_(seed, settings_.failure_folder) {}
+      : settings_(std::move(settings)), checker_(seed, settings_.failures) {}
 
   /// Checks a row before and after its first round.
   Measurement start(const Row& row);

@@ -21,7 +21,15 @@ std::vector<Point> sweep_points(const CatalogEntry& kernel, const Selection& sel
   return timed_points(axes);
 }
 
-std::vector<Point> sweep_tunings(const Variant& variant, const Selection& selection, bool quick) {
+/// The powers of two, and all that there are.
+std::vector<int> timed_threads() {
+  std::vector<int> counts;
+  for (int count = 1; count < default_threads(); count *= 2) counts.push_back(count);
+  counts.push_back(default_threads());
+  return counts;
+}
+
+std::vector<Config> sweep_configs(const Variant& variant, const Selection& selection, bool quick) {
   std::vector<Axis> axes = selection.tuning_axes(variant);
   for (Axis& axis : axes) {
     std::vector<Value> usual = axis.timed;
@@ -29,10 +37,9 @@ std::vector<Point> sweep_tunings(const Variant& variant, const Selection& select
       const auto size = static_cast<std::uint64_t>(std::get<Index>(value));
       return size < 64 || !std::has_single_bit(size);
     });
-    if (quick && axis.name != "threads" && axis.timed.size() > 6 && !usual.empty())
-      axis.timed = usual;
+    if (quick && axis.timed.size() > 6 && !usual.empty()) axis.timed = usual;
   }
-  return timed_points(axes);
+  return selection.configs(variant, axes, timed_threads());
 }
 
 }  // namespace
@@ -44,9 +51,13 @@ SweepPlan plan_sweep(const Selection& selection, bool quick) {
     for (const Point& point :
          job.file ? std::vector<Point>(1) : sweep_points(*job.kernel, selection, quick)) {
       for (const Variant* variant : variants) {
-        for (const Point& tuning : sweep_tunings(*variant, selection, quick)) {
-          plan.rows.push_back(
-              {job.kernel, variant, point, job.file, tuning, selection.asked_part(tuning)});
+        for (const Config& config : sweep_configs(*variant, selection, quick)) {
+          plan.rows.push_back({.kernel = job.kernel,
+                               .variant = variant,
+                               .point = point,
+                               .file = job.file,
+                               .config = config,
+                               .asked_tuning = selection.asked_part(config.tuning)});
         }
       }
     }
@@ -73,14 +84,14 @@ void keep_tuned(SweepPlan& plan, const TuningTable* table, const Selection& sele
     if (row.variant != kernel.find(backend, choice ? choice->variant : selection.variant)) continue;
 
     Point tuning;
-    for (const Setting& setting : row.tuning) {
-      if (setting.name == "threads" || selection.pins.contains(setting.name)) {
+    for (const Setting& setting : row.config.tuning) {
+      if (selection.pins.contains(setting.name)) {
         tuning.push_back(setting);
       } else if (choice && choice->values.contains(setting.name)) {
         tuning.push_back({setting.name, Index{choice->values.at(setting.name)}});
       }
     }
-    row.asked_tuning = row.tuning = tuning;
+    row.asked_tuning = row.config.tuning = tuning;
     if (names.insert(row.name()).second) kept.push_back(row);
   }
   plan.rows = kept;

@@ -42,7 +42,7 @@ std::string benchmark_json(const std::vector<Measurement>& measurements);
 Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, std::uint64_t seed,
                 bool is_partial);
 
-/// Throughput, with a line for each input and a column for each tuning, and the device's limits.
+/// The device's limits, and for each variant a table with a line for each input.
 std::string sweep_table(const std::vector<Measurement>& measurements);
 
 }  // namespace kassay

@@ -30,7 +30,7 @@ Json sweep_json(const std::vector<Measurement>& measurements, Backend backend, s
          {"backend", name_of(backend)},
          {"variant", measured.check.variant},
          {"input", measured.row.input()},
-         {"tuning", describe(measured.row.tuning)},
+         {"tuning", describe(measured.row.config)},
          {"threads", measured.row.threads()},
          {"outcome", name_of(measured.is_timed() ? Outcome::passed : measured.check.outcome)}});
     if (!measured.is_timed()) {

@@ -4,10 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/report/verdict.hpp"
+#include "harness/core/process/task_result.hpp"
 #include "harness/support/text.hpp"
 
 namespace kassay {
+
+// As it passes between workers.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepGain, deck, variant, is_timed, default_seconds,
+                                   tuned_seconds, verdict)
+
 namespace {
 
 using namespace simulation;
@@ -26,7 +31,7 @@ bool table_changes_step(const Deck& deck, const RunSettings& tuned) {
   return changes;
 }
 
-Json time_both(const Deck& deck, const RunSettings& tuned, int rounds) {
+void time_both(StepGain& gain, const Deck& deck, const RunSettings& tuned, int rounds) {
   RunSettings plain = tuned;
   plain.table = nullptr;
   ReferenceRun(deck).verify(tuned);
@@ -37,42 +42,55 @@ Json time_both(const Deck& deck, const RunSettings& tuned, int rounds) {
   }
   const Summary was = summarise(before), now = summarise(after);
   const Change change = Change::between(was.median, was.spread(), now.median, now.spread());
-  return {{"default_seconds", was.median},
-          {"tuned_seconds", now.median},
-          {"gain", was.median / now.median},
-          {"verdict", name_of(change.against(least_gain))}};
+  gain.is_timed = true;
+  gain.default_seconds = was.median;
+  gain.tuned_seconds = now.median;
+  gain.verdict = change.against(least_gain);
+}
+
+StepGain gain_on(const StepVariant& variant, Deck deck, RunSettings tuned, int rounds) {
+  const Activity activity(Blame::code_under_test, "the step");
+  tuned.variant = variant.name;
+  deck.diagnostics.reset();
+  // One period after the first step is enough for the slow variant.
+  const bool is_slow = tuned.backend != Backend::cuda && &variant == &baseline_step;
+  deck.steps = std::clamp<Index>(deck.steps, 2, is_slow ? 15 : 200);
+  StepGain gain{.deck = deck.path.stem(), .variant = variant.name};
+  if (table_changes_step(deck, tuned)) time_both(gain, deck, tuned, rounds);
+  return gain;
 }
 
 }  // namespace
 
-Json gains_on_step(const Deck& deck, const RunSettings& settings, int rounds) {
-  Json gains = Json::array();
-  for (const StepVariant* variant : {&fused_step, &baseline_step}) {
-    RunSettings tuned = settings;
-    tuned.variant = variant->name;
-    Deck timed = deck;
-    timed.diagnostics.reset();
-    // One period after the first step is enough for the slow variant.
-    const bool is_slow = settings.backend != Backend::cuda && variant == &baseline_step;
-    timed.steps = std::clamp<Index>(deck.steps, 2, is_slow ? 15 : 200);
-    Json gain{{"deck", deck.path.stem().string()}, {"variant", variant->name}, {"gain", nullptr}};
-    if (table_changes_step(timed, tuned)) gain.update(time_both(timed, tuned, rounds));
-    gains.push_back(gain);
-  }
-  return gains;
+std::vector<StepGain> gains_on_step(const Deck& deck, const RunSettings& settings, int rounds) {
+  return result_of_task("the gain on the step", [&] {
+    return std::vector{gain_on(fused_step, deck, settings, rounds),
+                       gain_on(baseline_step, deck, settings, rounds)};
+  });
 }
 
-std::string describe_gains(const Json& gains) {
+Json gains_json(const std::vector<StepGain>& gains) {
+  Json rows = Json::array();
+  for (const StepGain& gain : gains) {
+    rows.push_back({{"deck", gain.deck}, {"variant", gain.variant}, {"gain", nullptr}});
+    if (!gain.is_timed) continue;
+    rows.back().update({{"default_seconds", gain.default_seconds},
+                        {"tuned_seconds", gain.tuned_seconds},
+                        {"gain", gain.gain()},
+                        {"verdict", name_of(gain.verdict)}});
+  }
+  return rows;
+}
+
+std::string describe_gains(const std::vector<StepGain>& gains) {
   std::string text;
-  for (const Json& gain : gains) {
-    text += fmt::format("The {} step of {}: ", gain["variant"].get<std::string>(),
-                        gain["deck"].get<std::string>());
-    text += gain["gain"].is_null()
-                ? "no gain, since the table changes none of its kernels.\n"
-                : fmt::format("{} by default, {} tuned, a gain of {:.2f} ({}).\n",
-                              with_prefix(gain["default_seconds"], "s"),
-                              with_prefix(gain["tuned_seconds"], "s"), gain["gain"].get<double>(),
-                              gain["verdict"].get<std::string>());
+  for (const StepGain& gain : gains) {
+    text += fmt::format("The {} step of {}: ", gain.variant, gain.deck);
+    text += gain.is_timed ? fmt::format("{} by default, {} tuned, a gain of {:.2f} ({}).\n",
+                                        with_prefix(gain.default_seconds, "s"),
+                                        with_prefix(gain.tuned_seconds, "s"), gain.gain(),
+                                        name_of(gain.verdict))
+                          : "no gain, since the table changes none of its kernels.\n";
   }
   return text;
 }

@@ -1,12 +1,8 @@
 #include "bench/tuning/tuning_file.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
+#include <nlohmann/json.hpp>
 #include <utility>
-
-#include <set>
-#include "bench/report/verdict.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
@@ -18,154 +14,178 @@ std::string text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json pick(const Json& point, std::initializer_list<const char*> keys) {
-  Json picked = Json::object();
-  for (const char* key : keys) picked[key] = point.at(key);
-  return picked;
+Json problem_json(const TuningProblem& problem) {
+  return {{"kernel", problem.kernel},
+          {"backend", problem.backend},
+          {"device", problem.device},
+          {"threads", problem.threads},
+          {"input", problem.input}};
 }
 
-Json problem_of(const Json& point) {
-  return pick(point, {"kernel", "backend", "device", "threads", "input"});
+Json candidate_json(const Candidate& candidate) {
+  Json tuning = Json::object();
+  for (const auto& [name, value] : candidate.tuning) tuning[name] = value;
+  return {{"variant", candidate.variant}, {"tuning", tuning}};
 }
 
-/// It starts with the problem's, so that a problem's points are neighbours.
-std::string key_of(const Json& point) {
-  return text_of(problem_of(point)) + text_of(pick(point, {"variant", "tuning"}));
+Json point_json(const TunedPoint& point) {
+  const auto& [program, commit, data, cache] = point.setup;
+  Json json = problem_json(point.problem);
+  json.update(candidate_json(point.candidate));
+  json.update(
+      {{"is_default", point.is_default},
+       {"setup", {{"program", program}, {"commit", commit}, {"data", data}, {"cache", cache}}},
+       {"bytes", point.bytes},
+       {"outcome", name_of(point.outcome)}});
+  if (!point.message.empty()) json["message"] = point.message;
+  if (!point.repeat.empty()) json["repeat"] = point.repeat;
+  if (point.outcome == Outcome::passed)
+    json.update({{"seconds", point.seconds}, {"noise", point.noise}, {"samples", point.samples}});
+  return json;
 }
 
-/// Such as "shared_tile/block:48".
-std::string candidate_name(const Json& point) {
-  std::string name = point.at("variant");
-  for (const auto& [key, value] : point.at("tuning").items())
-    name += "/" + key + ":" + value.dump();
-  return name;
+TunedPoint point_in(const Json& json) {
+  const Json& setup = json.at("setup");
+  TunedPoint point{.problem = {.kernel = json.at("kernel"),
+                               .backend = json.at("backend"),
+                               .device = json.at("device"),
+                               .threads = json.at("threads"),
+                               .input = json.at("input")},
+                   .candidate = {.variant = json.at("variant")},
+                   .is_default = json.at("is_default"),
+                   .setup = {.program = setup.at("program"),
+                             .commit = setup.value("commit", ""),
+                             .data = setup.value("data", ""),
+                             .cache = setup.value("cache", "")},
+                   .bytes = json.at("bytes"),
+                   .outcome = outcome_named(json.at("outcome")),
+                   .message = json.value("message", ""),
+                   .repeat = json.value("repeat", ""),
+                   .samples = json.value("samples", Index{0})};
+  for (const auto& [name, value] : json.at("tuning").items())
+    point.candidate.tuning.emplace_back(name, value.get<Index>());
+  if (point.outcome != Outcome::passed) return point;
+  point.seconds = json.at("seconds");
+  point.noise = json.at("noise");
+  if (point.seconds <= 0 || point.noise < 0)
+    throw InputError("a point of " + point.problem.kernel + " has no valid time");
+  return point;
 }
 
-bool ties(const Json& fastest, const Json& other) {
-  return Change::between(fastest["seconds"], fastest["noise"], other["seconds"], other["noise"])
-             .against(least_gain) != Verdict::slower;
+std::vector<std::string> names_of(const std::vector<Candidate>& candidates) {
+  std::vector<std::string> names(candidates.size());
+  std::ranges::transform(candidates, names.begin(), &Candidate::name);
+  return names;
 }
 
-/// `timed` has one problem's points, the fastest first. A default that ties is kept, since leaving
-/// it would only follow the noise.
-Json choose(const std::vector<Json>& timed) {
-  Json row = problem_of(timed.front());
-  row["bytes"] = timed.front().at("bytes");
-  const auto standard =
-      std::ranges::find_if(timed, [](const Json& p) { return p.at("is_default"); });
-  const bool has_standard = standard != timed.end();
-  std::vector<Json> ranked = timed;
-  if (has_standard && ties(timed.front(), *standard)) ranked.insert(ranked.begin(), *standard);
-  row["gain"] =
-      has_standard
-          ? Json((*standard)["seconds"].get<double>() / ranked.front()["seconds"].get<double>())
-          : Json();
-  row["ties"] = Json::array();
-  for (const Json& point : timed) {
-    if (point != ranked.front() && ties(timed.front(), point))
-      row["ties"].push_back(candidate_name(point));
+Json choices_json(const std::vector<TuningChoice>& choices) {
+  Json rows = Json::array();
+  for (const auto& [variants, gain, ties] : choices) {
+    Json& row = rows.emplace_back(problem_json(variants.front().problem));
+    row.update({{"bytes", variants.front().bytes},
+                {"gain", gain ? Json(*gain) : Json()},
+                {"ties", names_of(ties)}});
+    for (const TunedPoint& point : variants)
+      row["variants"].emplace_back(candidate_json(point.candidate))["seconds"] = point.seconds;
   }
-  std::set<std::string> variants;
-  for (const Json& point : ranked) {
-    if (variants.insert(point["variant"]).second)
-      row["variants"].push_back(pick(point, {"variant", "tuning", "seconds"}));
+  return rows;
+}
+
+std::string describe_choice(const TuningChoice& choice) {
+  const TunedPoint& winner = choice.variants.front();
+  std::string text = fmt::format("{}\n  {} in {}", wrapped(winner.problem.name(), 4),
+                                 winner.candidate.name(), with_prefix(winner.seconds, "s"));
+  if (winner.is_default) {
+    text += ", the default";
+  } else if (choice.gain) {
+    text += fmt::format(", {:.2f} times as fast as the default", *choice.gain);
   }
-  return row;
+  if (choice.ties.empty()) return text + '\n';
+  return text + '\n' +
+         wrapped(fmt::format("  ties with {}", fmt::join(names_of(choice.ties), ", ")), 4) + '\n';
 }
 
 }  // namespace
 
 void TuningFile::read(const std::filesystem::path& path) {
   read_json(path, [&](const Json& table) {
-    for (const Json& point : table.at("points")) add(point);
-    // Whatever a point lacks is reported now, with this file's name.
-    const Json whole = json();
-    describe_tuning(whole);
-    earlier_best_ = whole["best"].dump();
+    for (const Json& point : table.at("points")) add(point_in(point));
   });
+  earlier_choices_ = text_of(choices_json(choices()));
 }
 
-void TuningFile::add(const Json& point) { points_[key_of(point)] = {point, text_of(point)}; }
-
-std::string TuningFile::unfinished_text() const {
-  std::string text = fmt::format(R"({{"format_version": {}, "best": {}, "points": [)",
-                                 format_version, earlier_best_);
-  const char* separator = "\n";
-  for (const auto& [key, point] : points_)
-    text.append(std::exchange(separator, ",\n")).append(point.text);
-  return text + "]}\n";
+void TuningFile::add(const TunedPoint& point) {
+  problems_[point.problem][point.candidate] = {point, text_of(point_json(point))};
 }
 
-bool TuningFile::has(const Json& point) const {
-  const auto known = points_.find(key_of(point));
-  return known != points_.end() && known->second.json.at("setup") == point.at("setup");
+bool TuningFile::has(const TunedPoint& point) const {
+  const auto known = problems_.find(point.problem);
+  return known != problems_.end() && known->second.contains(point.candidate) &&
+         known->second.at(point.candidate).point.setup == point.setup;
 }
 
-Index TuningFile::forget_stale(const Json& point) {
-  const std::string problem = text_of(problem_of(point));
-  Index forgotten = 0;
-  for (auto known = points_.lower_bound(problem);
-       known != points_.end() && known->first.starts_with(problem);) {
-    const bool is_stale = known->second.json.value("setup", Json()) != point.at("setup");
-    known = is_stale ? points_.erase(known) : std::next(known);
-    forgotten += is_stale;
+Index TuningFile::forget_stale(const TunedPoint& point) {
+  return static_cast<Index>(std::erase_if(problems_[point.problem], [&](const auto& known) {
+    return known.second.point.setup != point.setup;
+  }));
+}
+
+std::vector<const TuningFile::Saved*> TuningFile::all() const {
+  std::vector<const Saved*> points;
+  for (const auto& [problem, candidates] : problems_) {
+    for (const auto& [candidate, saved] : candidates) points.push_back(&saved);
   }
-  return forgotten;
+  return points;
 }
 
 bool TuningFile::mixes_programs() const {
-  std::set<Json> programs;
-  for (const auto& [key, point] : points_) programs.insert(point.json.at("setup").at("program"));
+  std::set<std::string> programs;
+  for (const Saved* saved : all()) programs.insert(saved->point.setup.program);
   return programs.size() > 1;
 }
 
-Json TuningFile::json() const {
-  Json table{
-      {"format_version", format_version}, {"best", Json::array()}, {"points", Json::array()}};
-  std::map<std::string, std::vector<Json>> timed_by_problem;
-  for (const auto& [key, saved] : points_) {
-    const Json& point = saved.json;
-    table["points"].push_back(point);
-    if (point.at("outcome") != "passed") continue;
-    if (point.at("seconds").get<double>() <= 0 || point.at("noise").get<double>() < 0)
-      throw InputError("a point of " + point["kernel"].dump() + " has no valid time");
-    timed_by_problem[key.substr(0, key.rfind("{\"variant\""))].push_back(point);
+std::vector<TuningChoice> TuningFile::choices() const {
+  std::vector<TuningChoice> choices;
+  for (const auto& [problem, candidates] : problems_) {
+    std::vector<TunedPoint> timed;
+    for (const auto& [candidate, saved] : candidates) {
+      if (saved.point.outcome == Outcome::passed) timed.push_back(saved.point);
+    }
+    if (!timed.empty()) choices.push_back(choose_among(timed));
   }
-  for (auto& [problem, timed] : timed_by_problem) {
-    std::ranges::stable_sort(timed, {},
-                             [](const Json& point) { return point["seconds"].get<double>(); });
-    table["best"].push_back(choose(timed));
-  }
-  return table;
+  return choices;
 }
 
-std::string describe_tuning(const Json& table) {
-  const auto title = [](const Json& row) {
-    const std::string backend = row["backend"];
-    return fmt::format("{}/{}/{}{}", row["kernel"].get<std::string>(), backend,
-                       row["input"].get<std::string>(),
-                       backend == "cpu" ? "/threads:" + row["threads"].dump() : "");
-  };
+Tally TuningFile::tally() const {
+  Tally counts;
+  for (const Saved* saved : all()) counts.add(saved->point.outcome);
+  return counts;
+}
+
+Json TuningFile::json() const {
+  Json points = Json::array();
+  for (const Saved* saved : all()) points.push_back(point_json(saved->point));
+  return {
+      {"format_version", format_version}, {"best", choices_json(choices())}, {"points", points}};
+}
+
+std::string TuningFile::unfinished_text() const {
+  std::string text = fmt::format(R"({{"format_version": {}, "best": {}, "points": [)",
+                                 format_version, earlier_choices_);
+  const char* separator = "\n";
+  for (const Saved* saved : all()) text.append(std::exchange(separator, ",\n")).append(saved->text);
+  return text + "]}\n";
+}
+
+std::string TuningFile::describe() const {
   std::string text;
-  for (const Json& row : table["best"]) {
-    const Json& winner = row["variants"][0];
-    text += fmt::format("{}\n  {} in {}", title(row), candidate_name(winner),
-                        with_prefix(winner["seconds"], "s"));
-    if (row["gain"] == 1) {
-      text += ", the default";
-    } else if (!row["gain"].is_null()) {
-      text += fmt::format(", {:.2f} times as fast as the default", row["gain"].get<double>());
-    }
-    const std::vector<std::string> tied = row["ties"];
-    text += tied.empty() ? "\n" : fmt::format("\n  ties with {}\n", fmt::join(tied, ", "));
-  }
-  for (const Json& point : table["points"]) {
-    if (point["outcome"] == "passed") continue;
-    text +=
-        fmt::format("{} {}, {}: {}\n", point["outcome"] == "failed" ? "FAILED" : "Skipped",
-                    title(point), candidate_name(point), point.at("message").get<std::string>());
-    if (point.contains("repeat"))
-      text += "To repeat it: " + point["repeat"].get<std::string>() + "\n";
+  for (const TuningChoice& choice : choices()) text += describe_choice(choice);
+  for (const Saved* saved : all()) {
+    const TunedPoint& point = saved->point;
+    if (point.outcome == Outcome::passed) continue;
+    text += fmt::format("{} {}, {}: {}\n", point.outcome == Outcome::failed ? "FAILED" : "Skipped",
+                        point.problem.name(), point.candidate.name(), point.message);
+    if (!point.repeat.empty()) text += "To repeat it: " + point.repeat + "\n";
   }
   return text;
 }

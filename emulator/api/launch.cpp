@@ -28,7 +28,6 @@ struct Configuration {
 constinit std::vector<Configuration> configurations;
 
 constinit long long device_cycles = 0;
-constinit std::int64_t tallest_grid = 0;
 
 /// Where the kernel that is being queried leaves its answer.
 const Kernel** query = nullptr;
@@ -110,8 +109,6 @@ void set_thread_limit(std::function<ThreadLimit(std::string_view)> limit) {
   outside_limit() = std::move(limit);
 }
 
-std::int64_t take_tallest_grid() { return std::exchange(tallest_grid, 0); }
-
 void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
   configurations.push_back({grid, block, shared_bytes, stream});
 }
@@ -127,7 +124,6 @@ void launch(const Kernel& kernel, const Body& body) try {
   }
   const Configuration configuration = take_configuration(kernel);
   if (sticky_error() != cudaSuccess) return;
-  tallest_grid = std::max<std::int64_t>({tallest_grid, configuration.grid.y, configuration.grid.z});
   const bool opted_in = dynamic_shared_limit(kernel) != default_shared_limit;
   auto run = [=, &kernel, arguments = copy_arguments(body)] {
     prepare_shared_memory(configuration.shared_bytes,
@@ -135,8 +131,11 @@ void launch(const Kernel& kernel, const Body& body) try {
     const Body copy{body.run, arguments.data(), body.closure_size};
     if (is_probing()) return probe_grid(kernel, copy, configuration.grid, configuration.block);
     run_grid(kernel, copy, configuration.grid, configuration.block);
-    count_launch({volume(configuration.grid), volume(configuration.block),
-                  configuration.shared_bytes, signature_of(kernel)});
+    count_launch({.blocks = volume(configuration.grid),
+                  .threads_per_block = volume(configuration.block),
+                  .shared_bytes = configuration.shared_bytes,
+                  .signature = signature_of(kernel),
+                  .grid_height = std::max(configuration.grid.y, configuration.grid.z)});
   };
   submit(configuration.stream, {{kernel.name, true}, std::move(run)});
 } catch (const Fault& fault) {

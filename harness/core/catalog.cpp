@@ -53,6 +53,15 @@ void append(CatalogEntry& entry, const std::vector<Variant>& variants) {
   }
 }
 
+bool matches(const std::string& pattern, const std::string& name) {
+  if (catalog().by_name.contains(pattern)) return pattern == name;
+  if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0) return true;
+  // A pattern with a dot is taken for a whole name, so that one which has gone is not replaced.
+  std::string words = '_' + name + '_';
+  std::ranges::replace(words, '.', '_');
+  return words.find('_' + pattern + '_') != std::string::npos;
+}
+
 [[noreturn]] void refuse_name(const std::string& name) {
   std::vector<std::string> known;
   for (const auto& entry : catalog().by_name) known.push_back(entry.first);
@@ -125,12 +134,9 @@ std::vector<const CatalogEntry*> select_kernels(const std::vector<std::string>& 
   std::vector<const CatalogEntry*> selected;
   std::vector<std::string> unmatched = patterns;
   for (const auto& named : catalog().by_name) {
-    const auto matches = [&](const std::string& pattern) {
-      return pattern == named.first || fnmatch(pattern.c_str(), named.first.c_str(), 0) == 0;
-    };
-    if (patterns.empty() || std::ranges::any_of(patterns, matches))
-      selected.push_back(&named.second);
-    std::erase_if(unmatched, matches);
+    const auto finds = [&](const std::string& pattern) { return matches(pattern, named.first); };
+    if (patterns.empty() || std::ranges::any_of(patterns, finds)) selected.push_back(&named.second);
+    std::erase_if(unmatched, finds);
   }
   if (!unmatched.empty()) refuse_name(unmatched.front());
   return selected;

@@ -10,8 +10,8 @@ namespace kassay {
 /// The names of the kernels that the program has added, or added variants to.
 std::vector<std::string> added_kernels();
 
-/// The kernels that match any pattern, in which * is any text, or all if there is none. They come
-/// in order of name. Throws InputError for a pattern that matches nothing.
+/// The kernels that match any pattern, or all if there is none, in order of name. A pattern is a
+/// name in which * is any text, or some words of a name. Throws InputError if one matches nothing.
 std::vector<const CatalogEntry*> select_kernels(const std::vector<std::string>& patterns = {});
 
 /// Throws InputError if there is no such kernel.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include "harness/support/files.hpp"
 
 namespace kassay {
@@ -19,14 +20,16 @@ void Progress::next(std::string_view name) {
   constexpr std::int64_t width = 24;
   const std::int64_t done = started_++;
   const auto now = std::chrono::steady_clock::now();
-  if (now - shown_ < (on_terminal_ ? 50ms : 10s)) return;
+  // Ever more seldom, so that a log stays short, but not so seldom that a CI job counts as hung.
+  const auto between_lines = std::clamp<std::chrono::nanoseconds>(shown_ - start_, 15s, 5min);
+  if (now - shown_ < (on_terminal_ ? 50ms : between_lines)) return;
   shown_ = now;
   if (on_terminal_) {
     print_text(stderr,
                fmt::format("\r\033[K{} [{:<{}}] {}/{} {:.32}", title_,
                            std::string(width * done / total_, '#'), width, done, total_, name));
   } else {
-    print_text(stderr, fmt::format("{} {}/{} {}\n", title_, done, total_, name));
+    print_text(stderr, fmt::format("{} {}/{} {:.72}\n", title_, done, total_, name));
   }
 }
 

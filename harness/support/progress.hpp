@@ -6,7 +6,7 @@
 
 namespace kassay {
 
-/// Progress on standard error: a bar on a terminal, and elsewhere a line every few seconds.
+/// Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
 class Progress {
  public:
   Progress(std::string title, std::int64_t total);
@@ -20,7 +20,7 @@ class Progress {
   std::string title_;
   std::int64_t total_, started_ = 0;
   bool on_terminal_;
-  std::chrono::steady_clock::time_point shown_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now(), shown_ = start_;
 };
 
 }  // namespace kassay

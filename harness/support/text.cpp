@@ -47,6 +47,27 @@ std::string with_prefix(double value, std::string_view unit) {
                      unit);
 }
 
+std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string wrapped(std::string line, std::size_t indent) {
+  std::string text;
+  while (line.size() > screen_columns) {
+    const std::size_t start = line.find_first_not_of(' ');
+    std::size_t end = line.rfind(' ', screen_columns), next = end + 1;
+    if (end == std::string::npos || end < start)
+      next = end = line.rfind('/', screen_columns - 1) + 1;
+    if (end <= start + 1) next = end = line.find(' ', start);
+    if (end == std::string::npos) break;
+    text += line.substr(0, end) + '\n';
+    line.replace(0, line.find_first_not_of(' ', next), indent, ' ');
+  }
+  return text + line;
+}
+
 std::string shell_quoted(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) ||

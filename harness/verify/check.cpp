@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace kassay {
 namespace {
+
+constexpr std::array outcome_names{"passed", "failed", "skipped", "repeated"};
 
 /// A check as it passes between workers, less the names that each knows.
 Json pack(const Check& check) {
@@ -30,9 +33,13 @@ void unpack(const Json& packed, Check& check) {
 
 }  // namespace
 
-std::string name_of(Outcome outcome) {
-  constexpr std::array names{"passed", "failed", "skipped", "repeated"};
-  return names.at(static_cast<std::size_t>(outcome));
+std::string name_of(Outcome outcome) { return outcome_names.at(static_cast<std::size_t>(outcome)); }
+
+Outcome outcome_named(const std::string& name) {
+  const auto* const found = std::ranges::find(outcome_names, name);
+  if (found != outcome_names.end()) return static_cast<Outcome>(found - outcome_names.begin());
+  throw InputError(
+      fmt::format("an outcome is '{}'; expected passed, repeated, failed or skipped", name));
 }
 
 std::string Check::name() const {
@@ -53,8 +60,9 @@ Check& Check::skip(const std::string& reason) {
   return *this;
 }
 
-std::string check_label(const std::string& input, const Point& tuning) {
-  return input + (input.empty() || tuning.empty() ? "" : "/") + describe(tuning);
+std::string check_label(const std::string& input, const Config& config) {
+  const std::string settings = describe(config);
+  return input + (input.empty() || settings.empty() ? "" : "/") + settings;
 }
 
 Check check_in_task(Check unchecked, const std::function<Check()>& work) {

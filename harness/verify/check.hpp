@@ -6,7 +6,7 @@
 
 #include "harness/core/backend.hpp"
 #include "harness/core/process/worker.hpp"
-#include "kassay/entry/axis.hpp"
+#include "harness/verify/config.hpp"
 
 namespace kassay {
 
@@ -14,6 +14,8 @@ namespace kassay {
 enum class Outcome { passed, failed, skipped, repeated };
 
 std::string name_of(Outcome outcome);
+/// Throws InputError if there is none.
+Outcome outcome_named(const std::string& name);
 
 /// A __global__ function that the emulator ran.
 struct Launched {
@@ -55,7 +57,7 @@ struct Check {
   Check& skip(const std::string& reason);
 };
 
-std::string check_label(const std::string& input, const Point& tuning);
+std::string check_label(const std::string& input, const Config& config);
 
 /// Runs `work` as a task. If that ends in a Failure, the result is `unchecked` with that failure.
 Check check_in_task(Check unchecked, const std::function<Check()>& work);

@@ -22,13 +22,8 @@ bool cannot_launch(const Check& check) {
 
 }  // namespace
 
-int Row::threads() const {
-  const auto threads = std::ranges::find(tuning, "threads", &Setting::name);
-  return threads == tuning.end() ? 1 : static_cast<int>(std::get<Index>(threads->value));
-}
-
 Check Row::unchecked() const {
-  return {kernel->name, variant->backend, variant->name, check_label(input(), tuning)};
+  return {kernel->name, variant->backend, variant->name, check_label(input(), config)};
 }
 
 Case Row::load(std::uint64_t seed) const {
@@ -48,7 +43,7 @@ Judge& Checker::judge_of(const Row& row) {
 
 Check Checker::run(const Row& row, Calls calls) {
   const std::clock_t start = std::clock();
-  Check check = judge_of(row).check(*row.variant, row.tuning, calls);
+  Check check = judge_of(row).check(*row.variant, row.config, calls);
   check.processor_seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   return check;
 }
@@ -59,10 +54,10 @@ Check Checker::check(const Row& row, Calls calls) {
   Check check = check_in_task(row.unchecked(), [&] { return run(row, calls); });
   if (!check.has_failed()) return check;
   if (check.symptom.cause == Cause::over_limit && row.asked_tuning &&
-      *row.asked_tuning != row.tuning) {
+      *row.asked_tuning != row.config.tuning) {
     // The proposed values are to blame only if the same input launches without them.
     Row without = row;
-    without.tuning = *row.asked_tuning;
+    without.config.tuning = *row.asked_tuning;
     if (!cannot_launch(probe(without, Calls::one))) return check.skip(check.message);
   }
   count_failure(*row.variant, check.symptom);
@@ -95,14 +90,17 @@ void Checker::record_failure(Check& check, const Row& row) {
     std::string name =
         fmt::format("{}.{}_{}.h5", check.kernel, name_of(check.backend), check.variant);
     std::ranges::replace(name, '/', '_');
-    file = failure_folder_ / name;
+    file = std::filesystem::path(failures_.folder) / name;
     try {
       run_task("save " + name, [&]() -> Json {
         try {
           const Case problem = row.load(seed_);
-          make_folder(failure_folder_);
+          make_folder(failures_.folder);
           write_case(file, problem, {},
-                     {"a failed check: " + check.name(), check.variant, row.tuning, seed_});
+                     {.source = "a failed check: " + check.name(),
+                      .variant = check.variant,
+                      .tuning = row.config.settings(),
+                      .seed = seed_});
           return {};
         } catch (const std::exception& error) {
           throw Failure({Cause::exception}, error.what());
@@ -115,10 +113,16 @@ void Checker::record_failure(Check& check, const Row& row) {
     }
   }
   check.repeat =
-      fmt::format("{} verify --case {} --backend {} --variant {}", shell_quoted(program_name),
+      fmt::format("{} verify --case {} --backend {} --variant {}", shell_quoted(failures_.program),
                   shell_quoted(file.string()), name_of(check.backend), shell_quoted(check.variant));
-  for (const auto& [name, value] : row.tuning)
+  for (const auto& [name, value] : row.config.settings())
     check.repeat += " --axis " + shell_quoted(name + "=" + describe(value));
+}
+
+std::string Checker::command_for_variant(const Check& check) const {
+  return fmt::format("{} verify {} --backend {} --variant {} --seed {}",
+                     shell_quoted(failures_.program), shell_quoted(check.kernel),
+                     name_of(check.backend), shell_quoted(check.variant), seed_);
 }
 
 }  // namespace kassay

@@ -6,8 +6,11 @@
 
 namespace kassay {
 
-/// How the commands that repeat failures name this program.
-inline std::string program_name = "kassay";
+/// Where failing inputs are saved, and how the commands that repeat them name this program.
+struct FailureRecords {
+  std::string folder = "kassay-failures";
+  std::string program = "kassay";
+};
 
 /// One variant, on one input, with one set of tuning values.
 struct Row {
@@ -16,13 +19,12 @@ struct Row {
   /// The input is generated for the point, unless there is a file.
   Point point;
   std::optional<CaseFile> file;
-  /// On the cpu back end, with "threads".
-  Point tuning;
-  /// The part of `tuning` that was asked for, if a sweep proposed the rest.
+  Config config;
+  /// The tuning values that were asked for, if a sweep proposed the rest.
   std::optional<Point> asked_tuning;
 
   std::string input() const { return file ? file->label : describe(point); }
-  int threads() const;
+  int threads() const { return config.threads.value_or(1); }
   /// A check with this row's names.
   Check unchecked() const;
   std::string name() const { return unchecked().name(); }
@@ -31,8 +33,8 @@ struct Row {
 
 class Checker {
  public:
-  Checker(std::uint64_t seed, std::filesystem::path failure_folder)
-      : seed_(seed), failure_folder_(std::move(failure_folder)) {}
+  Checker(std::uint64_t seed, FailureRecords failures)
+      : seed_(seed), failures_(std::move(failures)) {}
 
   /// A value that a sweep proposed is skipped if it is beyond the kernel's limit. So is everything
   /// of a variant that has been given up.
@@ -48,6 +50,9 @@ class Checker {
   /// Saves a failing input that was generated, and gives the check the command that repeats it.
   void record_failure(Check& check, const Row& row);
 
+  /// Repeats all the checks of a variant, for a failure that no case file can.
+  std::string command_for_variant(const Check& check) const;
+
   /// Only inside a task. Neighbouring rows share a case, and its reference result.
   Judge& judge_of(const Row& row);
 
@@ -57,7 +62,7 @@ class Checker {
   Check run(const Row& row, Calls calls);
 
   std::uint64_t seed_;
-  std::filesystem::path failure_folder_;
+  FailureRecords failures_;
   std::map<const Variant*, int> deaths_;
   std::optional<Row> loaded_;
   Case problem_{};

@@ -69,11 +69,11 @@ std::vector<Point> edge_points(const std::vector<Axis>& axes, const Axis& sized,
 
 std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant& variant,
                                       const Selection& selection) {
-  std::vector<Axis> axes = kernel.axes, tuning_axes = selection.tuning_axes(variant);
+  std::vector<Axis> axes = kernel.axes;
+  const std::vector<Axis> tuning_axes = selection.tuning_axes(variant);
   for (Axis& axis : axes) axis.checked = selection.values_of(axis, axis.checked);
-  for (Axis& axis : tuning_axes) axis.timed = axis.checked;
   const std::vector<Point> points = cover_pairs(axes, selection.seed);
-  const std::vector<Point> tunings = timed_points(tuning_axes);
+  const std::vector<Config> configs = selection.configs(variant, tuning_axes, checked_threads);
 
   std::vector<PlannedCheck> checks;
   const auto add = [&](const PlannedCheck& check) {
@@ -81,19 +81,20 @@ std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant&
   };
   // Few points run with every tuning, and many take the tunings in turn.
   constexpr std::size_t affordable = 100;
-  if (points.size() * tunings.size() <= affordable) {
+  if (points.size() * configs.size() <= affordable) {
     for (const Point& point : points) {
-      for (const Point& tuning : tunings) add({point, tuning});
+      for (const Config& config : configs) add({point, config});
     }
   }
-  for (std::size_t i = 0; i < std::max(points.size(), tunings.size()); ++i) {
-    add({points[i % points.size()], tunings[i % tunings.size()]});
+  for (std::size_t i = 0; i < std::max(points.size(), configs.size()); ++i) {
+    add({points[i % points.size()], configs[i % configs.size()]});
   }
 
   // The variant's own defaults, which its callers get, need not be among the values above.
   const auto is_pinned = [&](const Axis& axis) { return selection.pins.contains(axis.name); };
   if (!variant.tunings.empty() && std::ranges::none_of(tuning_axes, is_pinned)) {
-    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 8) add({points[i], {}});
+    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 8)
+      add({points[i], {.threads = configs.front().threads}});
   }
 
   for (std::size_t t = 0; t < variant.tunings.size() && !axes.empty(); ++t) {
@@ -101,10 +102,10 @@ std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant&
     const Axis& sized = name.empty() ? axes.front() : *std::ranges::find(axes, name, &Axis::name);
     if (selection.pins.contains(sized.name)) continue;
     for (const Value& value : tuning_axes[t].checked) {
-      Point tuning = tunings.back();
-      tuning[t].value = value;
+      Config config = configs.back();
+      config.tuning[t].value = value;
       for (const Point& point : edge_points(axes, sized, std::get<Index>(value)))
-        add({point, tuning});
+        add({point, config});
     }
   }
   return checks;

@@ -6,7 +6,8 @@
 namespace kassay {
 
 struct PlannedCheck {
-  Point point, tuning;
+  Point point;
+  Config config;
 
   bool operator==(const PlannedCheck&) const = default;
 };

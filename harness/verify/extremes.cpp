@@ -35,8 +35,8 @@ Check& skip_if_refused(Check& check) {
 
 }  // namespace
 
-Row Extremes::thin_row(const Axis* sized, const Value& size, const Point& tuning) const {
-  Row row{.kernel = &kernel_, .variant = &variant_, .tuning = tuning};
+Row Extremes::thin_row(const Axis* sized, const Value& size, const Config& config) const {
+  Row row{.kernel = &kernel_, .variant = &variant_, .config = config};
   for (Axis axis : kernel_.axes) {
     axis.checked = selection_.values_of(axis, axis.checked);
     row.point.push_back({axis.name, sized && axis.name == sized->name ? size : thinnest(axis)});
@@ -53,28 +53,30 @@ std::optional<Tried> Extremes::larger_sizes() const {
   const std::optional<Index> timed = largest_size(axis.timed);
   if (!checked || !timed || *timed <= *checked) return std::nullopt;
 
-  const Point tuning = selection_.tunings_for({{"threads", 1}}, variant_).front();
+  std::vector<Axis> pinned = selection_.tuning_axes(variant_);
+  std::erase_if(pinned, [&](const Axis& tuning) { return !is_pinned(tuning); });
+  const Config config = selection_.configs(variant_, pinned, {1}).front();
   std::optional<Tried> largest;
   for (Index size = std::max<Index>(*checked, 1); size < *timed;) {
     size = std::min(2 * size, *timed);
-    const Row row = thin_row(&axis, size, tuning);
+    const Row row = thin_row(&axis, size, config);
     const Check check = checker_.probe(row, Calls::one);
     if (check.has_failed()) return Tried{row, check};
     if (check.is_right() || !largest) largest = {row, check};
     if (check.processor_seconds > most_seconds) break;
   }
   // How far it got depends on the machine, and a check's name must not.
-  if (largest) largest->check.label = check_label(axis.name + ":larger", tuning);
+  if (largest) largest->check.label = check_label(axis.name + ":larger", config);
   return largest;
 }
 
-std::vector<Tried> Extremes::long_axes(const Point& tuning) const {
+std::vector<Tried> Extremes::long_axes(const Config& config) const {
   constexpr Index trial_size = 256, long_size = 1 << 17, most_blocks = 65535;
   std::vector<Tried> tried;
   for (const Axis& axis : kernel_.axes) {
     if (is_pinned(axis) || (!largest_size(axis.timed) && !largest_size(axis.checked))) continue;
-    const Row trial_row = thin_row(&axis, trial_size, tuning),
-              row = thin_row(&axis, long_size, tuning);
+    const Row trial_row = thin_row(&axis, trial_size, config),
+              row = thin_row(&axis, long_size, config);
     Check trial = checker_.probe(trial_row, Calls::one);
     if (!skip_if_refused(trial).is_right()) {
       tried.push_back({trial_row, trial});
@@ -83,7 +85,7 @@ std::vector<Tried> Extremes::long_axes(const Point& tuning) const {
     if (trial.tallest_grid * (long_size / trial_size) <= most_blocks) continue;
     const Check fits = check_in_task(row.unchecked(), [&] {
       const auto bytes_at = [&](Index size) {
-        return thin_row(&axis, size, tuning).load(checker_.seed()).bytes();
+        return thin_row(&axis, size, config).load(checker_.seed()).bytes();
       };
       try {
         if (bytes_at(2 * trial_size) <= 2.5 * bytes_at(trial_size)) return row.unchecked();
@@ -103,8 +105,8 @@ std::vector<Check> Extremes::unaligned_arrays() const {
   const Axis* const axis = kernel_.axes.empty() ? nullptr : kernel_.axes.data();
   std::vector<Check> checks;
   for (const Value& size : axis ? axis->checked : std::vector<Value>(1)) {
-    Check& check =
-        checks.emplace_back(checker_.probe(thin_row(axis, size, {{"unaligned", 1}}), Calls::one));
+    Check& check = checks.emplace_back(
+        checker_.probe(thin_row(axis, size, {.is_unaligned = true}), Calls::one));
     if (!check.has_failed()) continue;
     if (check.symptom.finding == emulator::Kind::misaligned_access) {
       check.skip("the variant relies on the alignment that cudaMalloc gives");

@@ -26,7 +26,7 @@ class Extremes {
   // The others are for the emulator.
 
   /// Each axis that could need more blocks along y or z than a grid can have.
-  std::vector<Tried> long_axes(const Point& tuning) const;
+  std::vector<Tried> long_axes(const Config& config) const;
   /// Every array starts one element into its allocation.
   std::vector<Check> unaligned_arrays() const;
   /// The first axis is beyond 2^31.
@@ -34,7 +34,7 @@ class Extremes {
 
  private:
   bool is_pinned(const Axis& axis) const { return selection_.pins.contains(axis.name); }
-  Row thin_row(const Axis* sized, const Value& size, const Point& tuning) const;
+  Row thin_row(const Axis* sized, const Value& size, const Config& config) const;
 
   const CatalogEntry& kernel_;
   const Variant& variant_;

@@ -15,11 +15,11 @@ constexpr unsigned char other_poison_byte = 0x5A;
 
 /// Notes the emulator's launches for as long as it lives.
 struct LaunchLog {
-  explicit LaunchLog(std::set<Launched>& launches) {
-    emulator::take_tallest_grid();
-    emulator::observe_launches([&launches](const emulator::Launch& launch) {
-      launches.insert({std::string(launch.signature), static_cast<int>(launch.threads_per_block),
-                       launch.shared_bytes});
+  explicit LaunchLog(Check& check) {
+    emulator::observe_launches([&check](const emulator::Launch& launch) {
+      check.tallest_grid = std::max(check.tallest_grid, launch.grid_height);
+      check.launches.insert({std::string(launch.signature),
+                             static_cast<int>(launch.threads_per_block), launch.shared_bytes});
     });
   }
   LaunchLog(const LaunchLog&) = delete;
@@ -135,18 +135,17 @@ void Judge::require_right(const Trial& trial) {
   }
 }
 
-Check Judge::check(const Variant& variant, const Point& tuning, Calls calls) {
+Check Judge::check(const Variant& variant, const Config& config, Calls calls) {
   Check check{problem_.kernel->name, variant.backend, variant.name,
-              check_label(problem_.label, tuning)};
+              check_label(problem_.label, config)};
   try {
     find_expected();
-    const LaunchLog log(check.launches);
-    Trial trial(problem_, variant, tuning);
+    const LaunchLog log(check);
+    Trial trial(problem_, variant, config);
     call(trial);
     require_right(trial);
     if (calls == Calls::two) call_again(trial, poison_byte);
     if (expects_poison_) call_again(trial, other_poison_byte);
-    check.tallest_grid = emulator::take_tallest_grid();
   } catch (const Failure& failure) {
     return check.fail(failure);
   } catch (const std::invalid_argument& error) {

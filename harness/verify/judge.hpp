@@ -18,7 +18,7 @@ class Judge {
   const Case& problem() const { return problem_; }
 
   /// Runs the variant in a new trial.
-  Check check(const Variant& variant, const Point& tuning, Calls calls = Calls::one);
+  Check check(const Variant& variant, const Config& config, Calls calls = Calls::one);
 
   /// Throws Failure if anything is wrong with a trial that has run.
   void require_right(const Trial& trial);

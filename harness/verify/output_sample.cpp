@@ -57,7 +57,7 @@ std::optional<std::string> OutputSample::fault_in_sample(const Array& output) {
 
 const std::optional<Array>& OutputSample::testimony_of(const Variant& witness) {
   if (!testimonies_.contains(&witness)) {
-    Trial trial(problem_, witness, {{"threads", default_threads()}});
+    Trial trial(problem_, witness, {.threads = default_threads()});
     guard(suspect_of(*problem_.kernel, witness), time_limit(problem_.bytes()),
           [&] { trial.run(); });
     const Array output = trial.outputs().begin()->second;

@@ -6,6 +6,8 @@
 
 #include "harness/core/context.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/table.hpp"
+#include "harness/support/text.hpp"
 
 namespace kassay {
 namespace {
@@ -120,17 +122,20 @@ std::string describe_problems(const std::vector<Check>& checks) {
   for (const auto& [variant, count] : failures)
     text += fmt::format("Failed {} of {}\n", count, variant);
   for (const auto& [reason, count] : skips)
-    text += fmt::format("Skipped {} on {}\n", count, reason);
+    text += wrapped(fmt::format("Skipped {} on {}", count, reason)) + '\n';
   return text;
 }
 
 std::string describe_counts(const std::vector<Check>& checks) {
-  std::string text =
-      fmt::format("{:<12}{:>8}{:>8}{:>9}\n", "back end", "passed", "failed", "skipped");
+  Table table({{"back end"},
+               {"passed", Table::figures},
+               {"failed", Table::figures},
+               {"skipped", Table::figures}});
   for (const auto& [backend, counts] : tally_by_backend(checks)) {
-    text += fmt::format("{:<12}{:>8}{:>8}{:>9}\n", name_of(backend), counts.passed, counts.failed,
-                        counts.skipped);
+    table.add({name_of(backend), std::to_string(counts.passed), std::to_string(counts.failed),
+               std::to_string(counts.skipped)});
   }
+  std::string text = table.text();
   if (const Index repeated = tally(checks).repeated; repeated > 0) {
     text += fmt::format(
         "{} more checks compared a reference only with itself. They are not counted as passed.\n",

@@ -47,17 +47,44 @@ bool is_group_of_digits(const std::string& text) {
          text.find_first_not_of("0123456789") == std::string::npos;
 }
 
-Axis threads_axis() {
-  // Three threads split work unevenly, and are checked even where there are fewer cores.
-  Axis axis{"threads", {1, 3}, {}};
-  for (Index threads = 1; threads < default_threads(); threads *= 2)
-    axis.timed.emplace_back(threads);
-  axis.timed.emplace_back(Index{default_threads()});
-  return axis;
+Value parse_tuning(const Axis& axis, const std::string& text) {
+  return parse_value(axis, text, 1, largest_tuning);
 }
 
-Value parse_tuning(const Axis& axis, const std::string& text) {
-  return parse_value(axis, text, 1, axis.name == "threads" ? most_threads : largest_tuning);
+/// How --axis and case files name the number of threads.
+constexpr auto threads_name = "threads";
+
+int parse_threads(const std::string& text) {
+  return static_cast<int>(std::get<Index>(parse_value({threads_name, {1}}, text, 1, most_threads)));
+}
+
+void add_name(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
+/// What --axis can pin in a selection.
+std::vector<std::string> axes_in(const Selection& selection,
+                                 const std::vector<const CatalogEntry*>& kernels) {
+  std::vector<std::string> names;
+  for (const CatalogEntry* kernel : kernels) {
+    // A case file has its own sizes.
+    if (selection.case_paths.empty()) {
+      for (const Axis& axis : kernel->axes) add_name(names, axis.name);
+    }
+    for (const Variant& variant : kernel->variants) {
+      if (!selection.includes(variant)) continue;
+      for (const Tuning& tuning : variant.tunings) add_name(names, tuning.name);
+    }
+  }
+  if (std::ranges::count(selection.backends, Backend::cpu) > 0) add_name(names, threads_name);
+  return names;
+}
+
+void require_among(const std::vector<std::string>& known, const std::string& name,
+                   const std::string& lack) {
+  if (std::ranges::count(known, name) > 0) return;
+  throw InputError(fmt::format("no selected kernel has {}{}{}{}", lack, suggestion(name, known),
+                               known.empty() ? "" : "; expected one of ", fmt::join(known, ", ")));
 }
 
 }  // namespace
@@ -80,28 +107,22 @@ void Selection::pin(const std::string& text) {
   if (pinned.empty()) throw InputError("--axis " + text + " has no value");
 }
 
+bool Selection::includes(const Variant& candidate) const {
+  return std::ranges::count(backends, candidate.backend) > 0 &&
+         (variant.empty() || candidate.name == variant);
+}
+
 void Selection::require_known(const std::vector<const CatalogEntry*>& kernels) const {
-  std::vector<std::string> axes{"threads"}, variants;
-  const auto add = [](std::vector<std::string>& names, const std::string& name) {
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
-  };
+  std::vector<std::string> variants;
   for (const CatalogEntry* kernel : kernels) {
-    for (const Variant& candidate : kernel->variants) {
-      add(variants, candidate.name);
-      for (const Tuning& tuning : candidate.tunings) add(axes, tuning.name);
-    }
-    // A case file has its own sizes.
-    if (!case_paths.empty()) continue;
-    for (const Axis& axis : kernel->axes) add(axes, axis.name);
+    for (const Variant& candidate : kernel->variants) add_name(variants, candidate.name);
   }
-  const auto require_among = [](const char* kind, const std::string& name,
-                                const std::vector<std::string>& known) {
-    if (std::ranges::count(known, name) > 0) return;
-    throw InputError(fmt::format("no selected kernel has the {} '{}'{}; expected one of {}", kind,
-                                 name, suggestion(name, known), fmt::join(known, ", ")));
-  };
-  for (const auto& pinned : pins) require_among("axis", pinned.first, axes);
-  if (!variant.empty()) require_among("variant", variant, variants);
+  if (!variant.empty()) require_among(variants, variant, "the variant '" + variant + "'");
+  const std::string where =
+      (variant.empty() ? "" : " in the variant " + variant) +
+      (backends.size() == 1 ? " on the " + name_of(backends.front()) + " back end" : "");
+  for (const auto& [name, values] : pins)
+    require_among(axes_in(*this, kernels), name, fmt::format("the axis '{}'{}", name, where));
 }
 
 std::vector<Value> Selection::values_of(const Axis& axis,
@@ -123,7 +144,6 @@ std::vector<Axis> Selection::tuning_axes(const Variant& tuned) const {
     const std::vector<Value> values(tuning.values.begin(), tuning.values.end());
     axes.push_back({tuning.name, values, values});
   }
-  if (tuned.backend == Backend::cpu) axes.push_back(threads_axis());
   for (Axis& axis : axes) {
     if (!pins.contains(axis.name)) continue;
     std::vector<Value> values;
@@ -133,29 +153,48 @@ std::vector<Axis> Selection::tuning_axes(const Variant& tuned) const {
   return axes;
 }
 
-std::vector<Point> Selection::tunings_for(const Point& recorded, const Variant& tuned) const {
+std::vector<int> Selection::pinned_threads() const {
+  std::vector<int> counts;
+  if (pins.contains(threads_name))
+    std::ranges::transform(pins.at(threads_name), std::back_inserter(counts), parse_threads);
+  if (threads && std::ranges::count(counts, *threads) == 0) counts.push_back(*threads);
+  return counts;
+}
+
+std::vector<Config> Selection::configs(const Variant& tuned, const std::vector<Axis>& tunings,
+                                       const std::vector<int>& usual_threads) const {
+  std::vector<Config> all;
+  for (const Point& tuning : timed_points(tunings)) {
+    if (tuned.backend != Backend::cpu) {
+      all.push_back({tuning});
+      continue;
+    }
+    const std::vector<int> pinned = pinned_threads();
+    for (const int count : pinned.empty() ? usual_threads : pinned)
+      all.push_back({.tuning = tuning, .threads = count});
+  }
+  return all;
+}
+
+std::vector<Config> Selection::configs_for(const Point& recorded, const Variant& tuned) const {
   std::vector<Axis> axes;
   for (Axis& axis : tuning_axes(tuned)) {
     if (!pins.contains(axis.name)) {
       const auto setting = std::ranges::find(recorded, axis.name, &Setting::name);
-      if (setting != recorded.end()) {
-        axis.timed = {parse_tuning(axis, describe(setting->value))};
-      } else if (axis.name == "threads") {
-        axis.timed = {Index{default_threads()}};
-      } else {
-        continue;
-      }
+      if (setting == recorded.end()) continue;
+      axis.timed = {parse_tuning(axis, describe(setting->value))};
     }
     axes.push_back(axis);
   }
-  return timed_points(axes);
+  const auto count = std::ranges::find(recorded, threads_name, &Setting::name);
+  const bool has_count = tuned.backend == Backend::cpu && count != recorded.end();
+  return configs(tuned, axes,
+                 {has_count ? parse_threads(describe(count->value)) : default_threads()});
 }
 
 Point Selection::asked_part(const Point& tuning) const {
   Point asked = tuning;
-  std::erase_if(asked, [&](const Setting& setting) {
-    return setting.name != "threads" && !pins.contains(setting.name);
-  });
+  std::erase_if(asked, [&](const Setting& setting) { return !pins.contains(setting.name); });
   return asked;
 }
 

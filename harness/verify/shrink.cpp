@@ -50,10 +50,14 @@ Row shrink(Row start, const Symptom& symptom, const Selection& selection, Checke
   };
   const std::vector<Axis> tuning_axes = selection.tuning_axes(*start.variant);
   // A smaller block can let a size go lower, and one size another.
-  for (std::pair<Point, Point> before; before != std::pair(start.point, start.tuning);) {
-    before = {start.point, start.tuning};
-    for (auto& [name, value] : start.tuning) {
+  for (std::pair<Point, Config> before; before != std::pair(start.point, start.config);) {
+    before = {start.point, start.config};
+    for (auto& [name, value] : start.config.tuning) {
       lower(value, std::ranges::find(tuning_axes, name, &Axis::name)->checked, false, fails);
+    }
+    if (const int threads = start.threads(); threads > 1 && selection.pinned_threads().empty()) {
+      start.config.threads = 1;
+      if (!fails()) start.config.threads = threads;
     }
     for (std::size_t i = 0; i < start.point.size(); ++i) {
       const Axis& axis = start.kernel->axes[i];

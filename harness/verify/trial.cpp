@@ -15,7 +15,7 @@ constexpr unsigned char guard_byte = 0xA5;
 
 }  // namespace
 
-Trial::Trial(const Case& problem, const Variant& variant, const Point& tuning)
+Trial::Trial(const Case& problem, const Variant& variant, const Config& config)
     : problem_(problem),
       variant_(variant),
       device_(device_of(variant.backend)),
@@ -25,22 +25,14 @@ Trial::Trial(const Case& problem, const Variant& variant, const Point& tuning)
     require_memory(problem.kernel->name + " on the GPU", problem.bytes() + problem.scratch_bytes(),
                    device_.free_bytes());
   }
-  Index shift = 0;
-  for (const auto& [name, value] : tuning) {
-    const auto number = static_cast<int>(std::get<Index>(value));
-    if (name == "threads") {
-      context_.threads = number;
-    } else if (name == "unaligned") {
-      shift = number;
-    } else {
-      context_.tune(name, number);
-    }
-  }
+  context_.threads = config.threads.value_or(context_.threads);
+  for (const auto& [name, value] : config.tuning)
+    context_.tune(name, static_cast<int>(std::get<Index>(value)));
   for (const Parameter& parameter : problem.kernel->signature.parameters) {
     if (!parameter.is_view) continue;
     const Array& host =
         (parameter.role == Role::out ? problem.outputs : problem.inputs).at(parameter.name);
-    const std::size_t lead = shift * size_of(host.type());
+    const std::size_t lead = config.is_unaligned ? size_of(host.type()) : 0;
     // Even an empty array gets an address of its own, by which a finding can name it.
     const Device::Memory memory =
         device_.allocate(std::max<std::size_t>(lead + host.bytes() + 2 * guard_bytes_, 1));

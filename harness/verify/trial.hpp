@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/core/case.hpp"
+#include "harness/verify/config.hpp"
 #include "harness/verify/mismatch.hpp"
 
 namespace kassay {
@@ -12,8 +13,7 @@ namespace kassay {
 /// an overrun itself.
 class Trial {
  public:
-  /// `tuning` holds the variant's tuning values, and may hold "threads".
-  Trial(const Case& problem, const Variant& variant, const Point& tuning);
+  Trial(const Case& problem, const Variant& variant, const Config& config);
 
   /// Queues the kernel.
   void run();

@@ -8,7 +8,6 @@
 
 #include "harness/core/compiled_kernels.hpp"
 #include "harness/support/progress.hpp"
-#include "harness/support/text.hpp"
 #include "harness/verify/coverage.hpp"
 #include "harness/verify/extremes.hpp"
 #include "harness/verify/shrink.hpp"
@@ -34,14 +33,18 @@ class VariantRun {
   VariantRun(const CatalogEntry& kernel, const Variant& variant, Verification& all)
       : kernel_(kernel), variant_(variant), all_(all) {}
 
-  void check(const Point& point, const Point& tuning) {
+  void check(const Point& point, const Config& config) {
     if (all_.must_stop()) return;
-    const Row row{&kernel_, &variant_, point, {}, tuning, all_.selection.asked_part(tuning)};
+    const Row row{.kernel = &kernel_,
+                  .variant = &variant_,
+                  .point = point,
+                  .config = config,
+                  .asked_tuning = all_.selection.asked_part(config.tuning)};
     const bool twice = count_++ % 4 == 0 && variant_.backend != Backend::reference;
     const Check check = all_.checker.check(row, twice ? Calls::two : Calls::one);
     if (check.tallest_grid > tallest_grid_) {
       tallest_grid_ = check.tallest_grid;
-      tallest_tuning_ = tuning;
+      tallest_config_ = config;
     }
     for (const auto& [output, content] : check.contents)
       contents_[output] = std::max(contents_[output], content);
@@ -62,7 +65,7 @@ class VariantRun {
                             "each block"));
     }
     if (goes_on() && tallest_grid_ > 1) {
-      for (const Tried& tried : extremes.long_axes(tallest_tuning_)) add(tried);
+      for (const Tried& tried : extremes.long_axes(tallest_config_)) add(tried);
     }
     if (!goes_on()) return;
     for (const Check& check : extremes.unaligned_arrays()) add_unsaved(check);
@@ -111,10 +114,7 @@ class VariantRun {
   void add_unsaved(Check check) {
     if (check.has_failed()) {
       has_failed_ = true;
-      check.repeat =
-          fmt::format("{} verify {} --backend {} --variant {} --seed {}",
-                      shell_quoted(program_name), shell_quoted(kernel_.name),
-                      name_of(variant_.backend), shell_quoted(variant_.name), all_.selection.seed);
+      check.repeat = all_.checker.command_for_variant(check);
     }
     all_.checks.push_back(check);
   }
@@ -125,7 +125,7 @@ class VariantRun {
   int count_ = 0;
   bool has_failed_ = false;
   Index tallest_grid_ = 0;
-  Point tallest_tuning_;
+  Config tallest_config_;
   /// For each output, the most that any check has compared.
   std::map<std::string, Content> contents_;
 };
@@ -134,29 +134,29 @@ void verify_generated(const Job& job, Verification& all) {
   // Grouped by point, so that each case and its reference result are made once.
   struct Group {
     Point point;
-    std::vector<std::pair<VariantRun*, Point>> runs;
+    std::vector<std::pair<VariantRun*, Config>> runs;
   };
   std::vector<Group> groups;
   std::deque<VariantRun> runs;
   for (const Variant* variant : runnable_variants(job, all.selection, all.checks)) {
     VariantRun& run = runs.emplace_back(*job.kernel, *variant, all);
-    for (const auto& [point, tuning] : plan_checks(*job.kernel, *variant, all.selection)) {
+    for (const auto& [point, config] : plan_checks(*job.kernel, *variant, all.selection)) {
       const auto group = std::ranges::find(groups, point, &Group::point);
       (group == groups.end() ? groups.emplace_back(Group{point}) : *group)
-          .runs.emplace_back(&run, tuning);
+          .runs.emplace_back(&run, config);
     }
   }
   for (const Group& group : groups) {
-    for (const auto& [run, tuning] : group.runs) run->check(group.point, tuning);
+    for (const auto& [run, config] : group.runs) run->check(group.point, config);
   }
   for (VariantRun& run : runs) run.finish();
 }
 
 void verify_file(const Job& job, const CaseFile& file, Verification& all) {
   for (const Variant* variant : runnable_variants(job, all.selection, all.checks)) {
-    for (const Point& tuning : all.selection.tunings_for(file.tuning, *variant)) {
+    for (const Config& config : all.selection.configs_for(file.tuning, *variant)) {
       if (all.must_stop()) return;
-      const Row row{.kernel = job.kernel, .variant = variant, .file = file, .tuning = tuning};
+      const Row row{.kernel = job.kernel, .variant = variant, .file = file, .config = config};
       Check& check = all.checks.emplace_back(all.checker.check(row, Calls::two));
       if (check.has_failed()) all.checker.record_failure(check, row);
     }
@@ -165,9 +165,9 @@ void verify_file(const Job& job, const CaseFile& file, Verification& all) {
 
 }  // namespace
 
-std::vector<Check> verify(const Selection& selection, const std::filesystem::path& failure_folder) {
+std::vector<Check> verify(const Selection& selection, const FailureRecords& failures) {
   const std::vector<Job> jobs = jobs_of(selection);
-  Verification all{selection, {selection.seed, failure_folder}};
+  Verification all{selection, {selection.seed, failures}};
   Progress progress("verify", std::ssize(jobs));
   until_stopped([&] {
     for (const Job& job : jobs) {

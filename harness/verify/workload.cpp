@@ -35,8 +35,7 @@ std::vector<const Variant*> runnable_variants(const Job& job, const Selection& s
   std::vector<const Variant*> runnable;
   bool any_selected = false;
   for (const Variant& variant : job.kernel->variants) {
-    if (std::ranges::count(selection.backends, variant.backend) == 0) continue;
-    if (!selection.variant.empty() && variant.name != selection.variant) continue;
+    if (!selection.includes(variant)) continue;
     any_selected = true;
     if (const std::string why = why_unavailable(variant.backend); why.empty()) {
       runnable.push_back(&variant);

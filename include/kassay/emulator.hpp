@@ -62,6 +62,8 @@ struct Launch {
   /// The kernel, as `abi::__cxa_demangle` spells nvcc's symbol for it, such as
   /// "void app::scale<float>(float*, int)"; or a library's function. It is never freed.
   std::string_view signature;
+  /// The grid's blocks along y or z, whichever has more.
+  std::int64_t grid_height = 1;
 };
 
 /// Calls `observer` after each launch. An empty function ends that.
@@ -79,9 +81,6 @@ void set_thread_limit(std::function<ThreadLimit(std::string_view signature)> lim
 /// Sets the processor time after which a block is an endless one. Zero restores the default: 10,
 /// unless the environment variable KASSAY_BLOCK_SECONDS is set at the first launch.
 void set_block_seconds(double seconds);
-
-/// The most blocks along y or z of any grid since the last call.
-std::int64_t take_tallest_grid();
 
 struct IndexProbe {
   enum class Result : char { sound, wraps, undecided } result;

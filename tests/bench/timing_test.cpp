@@ -106,7 +106,7 @@ TEST(Sampler, ReadsEachBlockSizeFromTheDevicesClock) {
   const CatalogEntry& kernel = kernel_named("particles.push_position");
   const Case problem = generate_case(kernel, {{"N", 1000}}, 1);
   for (const auto& [block, blocks] : {std::pair{48, 21}, {256, 4}, {1024, 1}}) {
-    Trial trial(problem, *kernel.find(Backend::emulated), {{"block", block}});
+    Trial trial(problem, *kernel.find(Backend::emulated), {.tuning = {{"block", block}}});
     // The emulator runs the hold at once, so that times out as it would on work that waits.
     const Samples samples =
         Sampler(trial.device(), probe_of(Backend::emulated), {[&] { trial.run(); }})
@@ -145,7 +145,7 @@ TEST(Sweep, AQuickOneHasTwoSizesAndTheUsualBlocks) {
   std::set<std::string> inputs, tunings;
   for (const Row& row : plan_sweep(selection, true).rows) {
     inputs.insert(row.input());
-    tunings.insert(describe(row.tuning));
+    tunings.insert(describe(row.config));
   }
   EXPECT_EQ(inputs.size(), 2);
   EXPECT_THAT(tunings, ::testing::UnorderedElementsAre("block:64", "block:128", "block:256",

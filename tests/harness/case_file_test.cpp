@@ -122,14 +122,19 @@ TEST_F(SavedCase, AnUnknownKernelGetsASuggestion) {
 }
 
 TEST_F(SavedCase, AGeneratedFailureIsSavedWithItsTuning) {
-  const Case problem = generate_case(kernel_named("array.copy_range"), {{"N", 7}}, 5);
-  Check check{"array.copy_range", Backend::emulated, "baseline", "N:7", Outcome::failed};
-  record_failure(check, problem, {{"block", 48}}, 5, folder);
+  const CatalogEntry& kernel = kernel_named("array.copy_range");
+  const Row row{.kernel = &kernel,
+                .variant = kernel.find(Backend::emulated),
+                .point = {{"N", 7}},
+                .config = {.tuning = {{"block", 48}}}};
+  const Case problem = row.load(5);
+  Check check = row.unchecked();
+  Checker(5, {folder}).record_failure(check, row);
   const std::filesystem::path saved = folder / "array.copy_range.emulated_baseline.h5";
   EXPECT_EQ(check.repeat, "kassay verify --case " + saved.string() +
                               " --backend emulated --variant baseline --axis block=48");
   const Case loaded = read_case(saved);
-  EXPECT_EQ(describe(loaded.tuning), "block:48");
+  EXPECT_EQ(describe(open_case_files({saved}).front().tuning), "block:48");
   EXPECT_TRUE(loaded.expected.empty());
   for (const auto& [name, input] : problem.inputs) {
     EXPECT_EQ(compare(name, loaded.inputs.at(name), input, nullptr, identical()), std::nullopt);

@@ -123,7 +123,8 @@ TEST(Coverage, TriesEveryBlockSizeAtItsEdges) {
   const std::vector<PlannedCheck> checks = plan_checks(kernel, variant, {});
   for (const int block : variant.tunings.at(0).values) {
     for (const int N : {0, 1, block - 1, block, block + 1, 2 * block + 3}) {
-      EXPECT_THAT(checks, ::testing::Contains(PlannedCheck{{{"N", N}}, {{"block", block}}}))
+      EXPECT_THAT(checks,
+                  ::testing::Contains(PlannedCheck{{{"N", N}}, {.tuning = {{"block", block}}}}))
           << N << " in " << block;
     }
   }

@@ -36,9 +36,9 @@ std::string first_failure(const std::string& mutant, const std::string& variant,
   changed.function = [&](const void* a, Context& context) {
     launcher(*static_cast<const Arguments*>(a), context);
   };
-  for (const auto& [point, tuning] : plan_checks(kernel, changed, {})) {
+  for (const auto& [point, config] : plan_checks(kernel, changed, {})) {
     const Case problem = generate_case(kernel, point, 1);
-    const Check check = Judge(problem).check(changed, tuning);
+    const Check check = Judge(problem).check(changed, config);
     if (check.outcome == Outcome::failed) return with_source(check.message, mutant);
   }
   return "(every check passed)";

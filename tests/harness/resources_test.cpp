@@ -51,7 +51,8 @@ class Resources : public InScratch {
                         .variants = on_cuda<scramble>("tuned", {blocks()}) +
                                     on_cuda<scramble_in_largest_blocks>("largest")};
     return verify(
-        {.patterns = {"registers.*"}, .backends = {Backend::emulated}, .variant = variant}, folder);
+        {.patterns = {"registers.*"}, .backends = {Backend::emulated}, .variant = variant},
+        {folder});
   }
 };
 
@@ -84,7 +85,7 @@ TEST_F(Resources, ASweepSaysWhichBlocksCannotLaunchAndGoesOn) {
     const bool too_large = check.label.ends_with("block:1024");
     EXPECT_EQ(check.outcome, too_large ? Outcome::skipped : Outcome::passed) << check.name();
   }
-  const Json rows = resources_json(checks, false)["resources"];
+  const Json rows = resources_json(kernel_uses(checks, false))["resources"];
   ASSERT_GE(rows.size(), 1);
   EXPECT_EQ(rows[0]["used_by"][0], "registers.scramble/tuned");
   EXPECT_GT(rows[0]["registers"], 64);

@@ -21,7 +21,7 @@ INSTANTIATE_TEST_SUITE_P(Simd, FusedOnTarget, widest_to_narrowest());
 
 TEST_P(FusedOnTarget, MatchesTheReference) {
   const Selection selection{.patterns = {"fused.*"}, .backends = {Backend::cpu}};
-  for (const Check& check : verify(selection, testing::TempDir())) {
+  for (const Check& check : verify(selection, {testing::TempDir()})) {
     EXPECT_EQ(check.outcome, Outcome::passed) << check.name() << ": " << check.message;
   }
 }

@@ -1,5 +1,5 @@
 // What `kassay verify` does not reach on cpu: the narrower SIMD targets, and large grids.
-#include "harness/core/context.hpp"
+#include "harness/verify/results.hpp"
 #include "harness/verify/verify.hpp"
 #include "tests/support/simd_targets.hpp"
 
@@ -10,7 +10,7 @@ class TunedKernels : public OnSimdTarget {
  protected:
   static void expect_pass(Selection selection) {
     selection.backends = {Backend::cpu};
-    const std::vector<Check> checks = verify(selection, ::testing::TempDir());
+    const std::vector<Check> checks = verify(selection, {::testing::TempDir()});
     EXPECT_EQ(tally(checks).passed, std::ssize(checks)) << describe_problems(checks);
   }
 };

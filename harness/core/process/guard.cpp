@@ -62,17 +62,26 @@ Suspect suspect_of(const CatalogEntry& kernel, const Variant& variant) {
           variant.backend, kernel.is_shipped && !kernel.has_additions};
 }
 
+void report_findings(Backend backend, const std::function<void()>& code) try {
+  code();
+} catch (const Failure&) {
+  throw;
+} catch (...) {
+  if (const auto finding = backend == Backend::emulated ? finding_in_queue() : std::nullopt)
+    throw Failure(*finding);
+  throw;
+}
+
 void guard(const Suspect& suspect, double seconds, const std::function<void()>& code) {
   const Activity activity(Blame::code_under_test, suspect.who, seconds);
   try {
-    code();
-    device_of(suspect.backend).synchronize();
+    report_findings(suspect.backend, [&] {
+      code();
+      device_of(suspect.backend).synchronize();
+    });
   } catch (const Failure&) {
     throw;
   } catch (...) {
-    if (suspect.backend == Backend::emulated) {
-      if (const auto finding = finding_in_queue()) throw Failure(*finding);
-    }
     if (const auto* const wrong = caught<WrongResult>()) throw Failure({}, wrong->what());
     if (const auto* const refusal = caught<Unlaunchable>())
       throw Failure({Cause::over_limit}, std::string("cannot launch: ") + refusal->what());

@@ -22,7 +22,11 @@ Suspect suspect_of(const CatalogEntry& kernel, const Variant& variant);
 /// Calls `code` and waits for its device. With no seconds there is no limit.
 void guard(const Suspect& suspect, double seconds, const std::function<void()>& code);
 
-/// The same for an entry's `generate` or `require`, which refuse an input with InputError.
+/// Calls `code`. If that throws because of a finding of the emulator, the finding is thrown
+/// instead.
+void report_findings(Backend backend, const std::function<void()>& code);
+
+/// Like `guard`, for an entry's `generate` or `require`, which refuse an input with InputError.
 void guard_entry(const std::string& function, double seconds, const std::function<void()>& code);
 
 }  // namespace kassay
