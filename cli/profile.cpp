@@ -170,13 +170,11 @@ std::string command_for(const std::string& tool, const ProfileOptions& options) 
                                      "--clock-control", "none",
                                      // The kernels run in a worker process.
                                      "--target-processes", "all", "--force-overwrite", "--export"}
-          : std::vector<std::string>{"nsys",
-                                     "profile",
-                                     "--trace=cuda,nvtx",
-                                     "--capture-range=nvtx",
+          : std::vector<std::string>{"nsys", "profile", "--trace=cuda,nvtx",
+                                     // Sampling the CPU can hang nsys on a virtual machine.
+                                     "--sample=none", "--cpuctxsw=none", "--capture-range=nvtx",
                                      "--nvtx-capture=" + range + "@kassay",
-                                     "--capture-range-end=stop",
-                                     "--force-overwrite=true",
+                                     "--capture-range-end=stop", "--force-overwrite=true",
                                      "--output"};
   words.push_back(options.out.empty() ? "kassay-profile" : options.out);
   std::ranges::copy(own_words(options), std::back_inserter(words));
