@@ -38,7 +38,8 @@ int info(CommandLine& line) {
     backends.add({name_of(backend), why.empty() ? "available" + role : "not available: " + why});
   }
 
-  json["host"] = describe_device(device_of(Backend::cpu), "CPU", devices);
+  json["host"] = describe_device(device_of(Backend::cpu),
+                                 "CPU, " + counted(default_threads(), "thread"), devices);
   json["host"]["threads"] = default_threads();
   json["gpus"] = Json::array();
   for (int ordinal = 0; ordinal < gpus().count; ++ordinal) {
@@ -53,8 +54,7 @@ int info(CommandLine& line) {
                  {"ranks", world.size},
                  {"local_rank", world.local_rank},
                  {"cuda_aware", world.cuda_aware}};
-  devices.add({"MPI", fmt::format("rank {} of {}, with {}", world.rank, world.size,
-                                  counted(default_threads(), "thread"))});
+  devices.add({"MPI", fmt::format("rank {} of {}", world.rank, world.size)});
 
   json["build"] = build_json();
   json["build"]["mpi"] = ranks::library().empty() ? Json() : Json(ranks::library());

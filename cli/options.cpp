@@ -102,8 +102,7 @@ Backend one_backend(std::optional<Backend> named) {
   require_available(chosen);
   if (chosen == Backend::cuda) choose_gpu(world.local_rank % gpus().count);
   if (!named && world.rank == 0 && is_first_time("the default back end")) {
-    const std::string why =
-        chosen == Backend::cuda ? "" : ", since there is no GPU: " + gpus().why_none;
+    const std::string why = chosen == Backend::cuda ? "" : " (no GPU: " + gpus().why_none + ")";
     print_text(stderr,
                wrapped(fmt::format("Using the {} back end{}.", name_of(chosen), why)) + '\n');
   }

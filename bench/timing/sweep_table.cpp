@@ -79,7 +79,7 @@ class VariantTables {
                               {"noise", figures},
                               {"items/s", figures},
                               {"bytes/s", figures},
-                              {"cold time", figures},
+                              {"cold", figures},
                               {"of limit", figures},
                               {"limit"},
                               {"note"}});

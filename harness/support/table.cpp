@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <ranges>
 #include <utility>
 #include "harness/support/text.hpp"
 
@@ -36,10 +37,13 @@ std::vector<std::size_t> Table::widths_within(std::size_t room) const {
     for (const auto& row : rows_) widths[i] = std::max(widths[i], row[i].size());
     if (widths[i] > 0) total += gap + (widths[i] = std::max(widths[i], columns_[i].title.size()));
   }
+  // Only words give way, since one long name should not break every line.
+  const auto spare = [&](std::size_t i) { return columns_[i].kind == words ? widths[i] : 0; };
   for (; total > room + gap; --total) {
-    std::size_t& widest = *std::ranges::max_element(widths);
-    if (widest == 1) break;
-    --widest;
+    const std::size_t widest =
+        std::ranges::max(std::views::iota(std::size_t{0}, widths.size()), {}, spare);
+    if (spare(widest) <= std::max<std::size_t>(columns_[widest].title.size(), 1)) break;
+    --widths[widest];
   }
   return widths;
 }

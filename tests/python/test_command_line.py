@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+import time
 
 import h5py
 import pytest
@@ -113,6 +114,17 @@ def test_an_error_part_of_the_way_costs_bench_no_row(run, tmp_path):
     assert result["context"]["partial"] and result["benchmarks"][0]["real_time"] > 0
 
 
+def interrupt_suite(folder):
+    """Once it has begun a summary of its own."""
+    summary = folder / "kassay-results/summary.txt"
+    summary.unlink(missing_ok=True)
+    with subprocess.Popen(["kassay", "suite"], cwd=folder) as process:
+        while process.poll() is None and not summary.exists():
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+
+
 def test_a_suite_that_stops_leaves_no_mix_of_runs(tmp_path):
     out = tmp_path / "kassay-results"
     (out / "failures").mkdir(parents=True)
@@ -120,7 +132,7 @@ def test_a_suite_that_stops_leaves_no_mix_of_runs(tmp_path):
     for name in [*earlier, "notes.txt"]:
         (out / name).write_text("{}")
     for _ in range(2):
-        with_closed_pipe(tmp_path, "kassay", "suite")
+        interrupt_suite(tmp_path)
         assert json.loads((out / "verify.json").read_text())["partial"]
         assert "partial" in (out / "summary.txt").read_text()
         assert not any((out / name).exists() for name in earlier[1:])

@@ -137,7 +137,9 @@ def test_timing_goes_on_after_a_crash(run, command):
 
 
 def test_a_suite_has_the_failures_of_timed_points_in_every_file(run, tmp_path):
-    run("unruly", "suite", "--backend", "cpu", status=1, env={"UNRULY_ONLY": "unruly.host"})
+    done = run("unruly", "suite", "--backend", "cpu", status=1, env={"UNRULY_ONLY": "unruly.host"})
+    assert done.stdout.startswith("Wrong: ") and "To repeat it: unruly verify" in done.stdout
+    assert len(done.stdout.splitlines()) < 40
     out = tmp_path / "kassay-results"
     result = json.loads((out / "verify.json").read_text())
     assert not result["partial"]
