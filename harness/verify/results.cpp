@@ -138,8 +138,7 @@ std::string describe_counts(const std::vector<Check>& checks) {
   std::string text = table.text();
   if (const Index repeated = tally(checks).repeated; repeated > 0) {
     text += fmt::format(
-        "{} more checks compared a reference only with itself. They are not counted as passed.\n",
-        repeated);
+        "Not counted as passed: {} that compared a reference only with itself.\n", counted(repeated, "check"));
   }
   return text;
 }
