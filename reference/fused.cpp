@@ -75,17 +75,70 @@ void advance_particles(const AdvanceParticles& a) {
   const View<double> Ex = own.slice(0), Ey = own.slice(1), Ez = own.slice(2), Bx = own.slice(3),
                      By = own.slice(4), Bz = own.slice(5), inv_gamma = own.slice(6);
   flat(inv_gamma) = (1 + flat(a.ux).square() + flat(a.uy).square() + flat(a.uz).square()).rsqrt();
-  const PushPosition half_move{a.ux, a.uy, a.uz, inv_gamma, a.dt / 2, 1, 1, 1, a.x, a.y, a.z};
+  const PushPosition half_move{.ux = a.ux,
+                               .uy = a.uy,
+                               .uz = a.uz,
+                               .inv_gamma = inv_gamma,
+                               .dt = a.dt / 2,
+                               .x_push = 1,
+                               .y_push = 1,
+                               .z_push = 1,
+                               .x = a.x,
+                               .y = a.y,
+                               .z = a.z};
 
   if (a.wrap) wrap_particles({a.zmin, a.zmin + a.fields.extent(3) * a.dz, a.z});
-  gather({a.shape,   a.x,       a.y,       a.z,       a.zmin,    a.dz,      a.dr, a.rmax_gather,
-          fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], Ex,   Ey,
-          Ez,        Bx,        By,        Bz});
-  push_momentum({Ex, Ey, Ez, Bx, By, Bz, a.q, a.mass, a.dt, a.ux, a.uy, a.uz, inv_gamma});
+  gather({.shape = a.shape,
+          .x = a.x,
+          .y = a.y,
+          .z = a.z,
+          .zmin = a.zmin,
+          .dz = a.dz,
+          .dr = a.dr,
+          .rmax_gather = a.rmax_gather,
+          .grid_Er = fields[0],
+          .grid_Et = fields[1],
+          .grid_Ez = fields[2],
+          .grid_Br = fields[3],
+          .grid_Bt = fields[4],
+          .grid_Bz = fields[5],
+          .Ex = Ex,
+          .Ey = Ey,
+          .Ez = Ez,
+          .Bx = Bx,
+          .By = By,
+          .Bz = Bz});
+  push_momentum({.Ex = Ex,
+                 .Ey = Ey,
+                 .Ez = Ez,
+                 .Bx = Bx,
+                 .By = By,
+                 .Bz = Bz,
+                 .q = a.q,
+                 .mass = a.mass,
+                 .dt = a.dt,
+                 .ux = a.ux,
+                 .uy = a.uy,
+                 .uz = a.uz,
+                 .inv_gamma = inv_gamma});
   push_position(half_move);
-  deposit_current({a.shape, a.x, a.y, a.z, a.w, a.ux, a.uy, a.uz, inv_gamma, a.q,
-                   a.zmin + a.grid_shift / 2, a.dz, a.dr, a.ruyten, sources[0], sources[1],
-                   sources[2]});
+  deposit_current({.shape = a.shape,
+                   .x = a.x,
+                   .y = a.y,
+                   .z = a.z,
+                   .w = a.w,
+                   .ux = a.ux,
+                   .uy = a.uy,
+                   .uz = a.uz,
+                   .inv_gamma = inv_gamma,
+                   .q = a.q,
+                   .zmin = a.zmin + a.grid_shift / 2,
+                   .dz = a.dz,
+                   .dr = a.dr,
+                   .ruyten = a.ruyten,
+                   .Jr = sources[0],
+                   .Jt = sources[1],
+                   .Jz = sources[2]});
   push_position(half_move);
   deposit_charge(
       {a.shape, a.x, a.y, a.z, a.w, a.q, a.zmin + a.grid_shift, a.dz, a.dr, a.ruyten, sources[3]});
@@ -96,7 +149,17 @@ void advance_particles(const AdvanceParticles& a) {
 
 void fused_deposit_charge(const FusedDepositCharge& a) {
   Plain<Complex> rho(a.rho);
-  deposit_charge({a.shape, a.x, a.y, a.z, a.w, a.q, a.zmin, a.dz, a.dr, a.ruyten, rho.view()});
+  deposit_charge({.shape = a.shape,
+                  .x = a.x,
+                  .y = a.y,
+                  .z = a.z,
+                  .w = a.w,
+                  .q = a.q,
+                  .zmin = a.zmin,
+                  .dz = a.dz,
+                  .dr = a.dr,
+                  .ruyten = a.ruyten,
+                  .rho = rho.view()});
   rho.copy_to(a.rho);
 }
 
@@ -113,8 +176,16 @@ void solve_fields(const SolveFields& a) {
   if (a.correct) {
     sources.transform(fft, 4);
     for (Index c = 0; c < 4; ++c) filter({a.filter_z, a.filter_r, sources[c]});
-    correct_currents_comoving({rho_prev.view(), sources[3], a.kz, a.kr, a.T_eb, a.T_cc,
-                               a.j_corr_coef, sources[0], sources[1], sources[2]});
+    correct_currents_comoving({.rho_prev = rho_prev.view(),
+                               .rho_next = sources[3],
+                               .kz = a.kz,
+                               .kr = a.kr,
+                               .T_eb = a.T_eb,
+                               .T_cc = a.T_cc,
+                               .j_corr_coef = a.j_corr_coef,
+                               .Jp = sources[0],
+                               .Jm = sources[1],
+                               .Jz = sources[2]});
     flat(rho_prev.view()) = flat(sources[3]);
     shift_spectral({a.shift, a.n_move, rho_prev.view()});
     sources.transform(ifft, 3);
@@ -125,8 +196,16 @@ void solve_fields(const SolveFields& a) {
     Plain<double> C(a.C), S_w(a.S_w);
     Plain<Complex> j_coef(a.j_coef), rho_prev_coef(a.rho_prev_coef), rho_next_coef(a.rho_next_coef);
     if (Nc == 10) {
-      push_pml_comoving({fields[2], fields[5], a.kr, C.view(), S_w.view(), a.T_eb, fields[6],
-                         fields[7], fields[8], fields[9]});
+      push_pml_comoving({.Ez = fields[2],
+                         .Bz = fields[5],
+                         .kr = a.kr,
+                         .C = C.view(),
+                         .S_w = S_w.view(),
+                         .T_eb = a.T_eb,
+                         .Ep_pml = fields[6],
+                         .Em_pml = fields[7],
+                         .Bp_pml = fields[8],
+                         .Bm_pml = fields[9]});
     }
     push_eb_comoving({.Jp = sources[0],
                       .Jm = sources[1],
@@ -163,7 +242,13 @@ void solve_fields(const SolveFields& a) {
 void fused_damp_pml(const FusedDampPml& a) {
   PlainStack fields(a.fields);
   for (const Index c : {0, 3, 6, 8}) fields.to_rt(c);
-  damp_pml({a.profile, fields[1], fields[7], fields[2], fields[4], fields[9], fields[5]});
+  damp_pml({.profile = a.profile,
+            .Et = fields[1],
+            .Et_pml = fields[7],
+            .Ez = fields[2],
+            .Bt = fields[4],
+            .Bt_pml = fields[9],
+            .Bz = fields[5]});
   for (const Index c : {0, 3, 6, 8}) fields.to_pm(c);
   fields.copy_to(a.fields);
 }

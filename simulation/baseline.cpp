@@ -114,21 +114,58 @@ class BaselineSolver : public Solver {
                        Bx = felt.slice(3), By = felt.slice(4), Bz = felt.slice(5);
     const std::array<Field, 6> grid = components<6>(real_);
     stage(Stage::gather, [&] {
-      machine_.run(Gather{deck_.shape, p["x"],  p["y"],  p["z"],  zmin,    layout_.dz, layout_.dr,
-                          deck_.rmax,  grid[0], grid[1], grid[2], grid[3], grid[4],    grid[5],
-                          Ex,          Ey,      Ez,      Bx,      By,      Bz});
+      machine_.run(Gather{.shape = deck_.shape,
+                          .x = p["x"],
+                          .y = p["y"],
+                          .z = p["z"],
+                          .zmin = zmin,
+                          .dz = layout_.dz,
+                          .dr = layout_.dr,
+                          .rmax_gather = deck_.rmax,
+                          .grid_Er = grid[0],
+                          .grid_Et = grid[1],
+                          .grid_Ez = grid[2],
+                          .grid_Br = grid[3],
+                          .grid_Bt = grid[4],
+                          .grid_Bz = grid[5],
+                          .Ex = Ex,
+                          .Ey = Ey,
+                          .Ez = Ez,
+                          .Bx = Bx,
+                          .By = By,
+                          .Bz = Bz});
     });
     stage(Stage::push_momentum, [&] {
-      machine_.run(PushMomentum{Ex, Ey, Ez, Bx, By, Bz, p.species().q, p.species().m, deck_.dt,
-                                p["ux"], p["uy"], p["uz"], p["inv_gamma"]});
+      machine_.run(PushMomentum{.Ex = Ex,
+                                .Ey = Ey,
+                                .Ez = Ez,
+                                .Bx = Bx,
+                                .By = By,
+                                .Bz = Bz,
+                                .q = p.species().q,
+                                .mass = p.species().m,
+                                .dt = deck_.dt,
+                                .ux = p["ux"],
+                                .uy = p["uy"],
+                                .uz = p["uz"],
+                                .inv_gamma = p["inv_gamma"]});
     });
   }
 
   void move_half_step(std::vector<Particles>& species) {
     stage(Stage::push_position, [&] {
       for (const Particles& p : species) {
-        machine_.run(PushPosition{p["ux"], p["uy"], p["uz"], p["inv_gamma"], deck_.dt / 2, 1, 1, 1,
-                                  p["x"], p["y"], p["z"]});
+        machine_.run(PushPosition{.ux = p["ux"],
+                                  .uy = p["uy"],
+                                  .uz = p["uz"],
+                                  .inv_gamma = p["inv_gamma"],
+                                  .dt = deck_.dt / 2,
+                                  .x_push = 1,
+                                  .y_push = 1,
+                                  .z_push = 1,
+                                  .x = p["x"],
+                                  .y = p["y"],
+                                  .z = p["z"]});
       }
     });
   }
@@ -140,8 +177,17 @@ class BaselineSolver : public Solver {
       machine_.run(Erase{rho});
       for (const Particles& p : species) {
         if (p.species().q == 0) continue;
-        machine_.run(DepositCharge{deck_.shape, p["x"], p["y"], p["z"], p["w"], p.species().q, zmin,
-                                   layout_.dz, layout_.dr, tables_.ruyten(deck_.shape), rho});
+        machine_.run(DepositCharge{.shape = deck_.shape,
+                                   .x = p["x"],
+                                   .y = p["y"],
+                                   .z = p["z"],
+                                   .w = p["w"],
+                                   .q = p.species().q,
+                                   .zmin = zmin,
+                                   .dz = layout_.dz,
+                                   .dr = layout_.dr,
+                                   .ruyten = tables_.ruyten(deck_.shape),
+                                   .rho = rho});
       }
       for (const AntennaRows& rows : antennas) {
         machine_.run(AddCharge{rows.first_row,
@@ -158,13 +204,33 @@ class BaselineSolver : public Solver {
       for (const Field component : J) machine_.run(Erase{component});
       for (const Particles& p : species) {
         if (p.species().q == 0) continue;
-        machine_.run(DepositCurrent{deck_.shape, p["x"], p["y"], p["z"], p["w"], p["ux"], p["uy"],
-                                    p["uz"], p["inv_gamma"], p.species().q, zmin, layout_.dz,
-                                    layout_.dr, tables_.ruyten(deck_.shape), J[0], J[1], J[2]});
+        machine_.run(DepositCurrent{.shape = deck_.shape,
+                                    .x = p["x"],
+                                    .y = p["y"],
+                                    .z = p["z"],
+                                    .w = p["w"],
+                                    .ux = p["ux"],
+                                    .uy = p["uy"],
+                                    .uz = p["uz"],
+                                    .inv_gamma = p["inv_gamma"],
+                                    .q = p.species().q,
+                                    .zmin = zmin,
+                                    .dz = layout_.dz,
+                                    .dr = layout_.dr,
+                                    .ruyten = tables_.ruyten(deck_.shape),
+                                    .Jr = J[0],
+                                    .Jt = J[1],
+                                    .Jz = J[2]});
       }
       for (const AntennaRows& rows : antennas) {
         const auto [r, t, z] = components<3>(machine_.upload_into(antenna_rows_, rows.values));
-        machine_.run(AddCurrent{rows.first_row, r, t, z, J[0], J[1], J[2]});
+        machine_.run(AddCurrent{.iz_min = rows.first_row,
+                                .Jr_buffer = r,
+                                .Jt_buffer = t,
+                                .Jz_buffer = z,
+                                .Jr = J[0],
+                                .Jt = J[1],
+                                .Jz = J[2]});
       }
     });
     finish_deposit(sources_.range(0, 3), J_);
@@ -188,10 +254,25 @@ class BaselineSolver : public Solver {
     const auto [Jp, Jm, Jz] = components<3>(J_);
     const Field prev = rho_prev_.slice(0), next = rho_next_.slice(0);
     if (deck_.v_comoving) {
-      machine_.run(CorrectCurrentsComoving{prev, next, t.kz, t.kr, t.T_eb, t.T_cc, t.j_corr_coef,
-                                           Jp, Jm, Jz});
+      machine_.run(CorrectCurrentsComoving{.rho_prev = prev,
+                                           .rho_next = next,
+                                           .kz = t.kz,
+                                           .kr = t.kr,
+                                           .T_eb = t.T_eb,
+                                           .T_cc = t.T_cc,
+                                           .j_corr_coef = t.j_corr_coef,
+                                           .Jp = Jp,
+                                           .Jm = Jm,
+                                           .Jz = Jz});
     } else {
-      machine_.run(CorrectCurrents{prev, next, t.kz, t.kr, deck_.dt, Jp, Jm, Jz});
+      machine_.run(CorrectCurrents{.rho_prev = prev,
+                                   .rho_next = next,
+                                   .kz = t.kz,
+                                   .kr = t.kr,
+                                   .dt = deck_.dt,
+                                   .Jp = Jp,
+                                   .Jm = Jm,
+                                   .Jz = Jz});
     }
   }
 
@@ -203,57 +284,73 @@ class BaselineSolver : public Solver {
     if (deck_.open_r) {
       const std::array<Field, 4> split = components<4>(spectral_, 6);
       if (deck_.v_comoving) {
-        machine_.run(PushPmlComoving{Ez, Bz, t.kr, t.C, t.S_w, t.T_eb, split[0], split[1], split[2],
-                                     split[3]});
+        machine_.run(PushPmlComoving{.Ez = Ez,
+                                     .Bz = Bz,
+                                     .kr = t.kr,
+                                     .C = t.C,
+                                     .S_w = t.S_w,
+                                     .T_eb = t.T_eb,
+                                     .Ep_pml = split[0],
+                                     .Em_pml = split[1],
+                                     .Bp_pml = split[2],
+                                     .Bm_pml = split[3]});
       } else {
-        machine_.run(PushPml{Ez, Bz, t.kr, t.C, t.S_w, split[0], split[1], split[2], split[3]});
+        machine_.run(PushPml{.Ez = Ez,
+                             .Bz = Bz,
+                             .kr = t.kr,
+                             .C = t.C,
+                             .S_w = t.S_w,
+                             .Ep_pml = split[0],
+                             .Em_pml = split[1],
+                             .Bp_pml = split[2],
+                             .Bm_pml = split[3]});
       }
     }
     if (deck_.v_comoving) {
-      machine_.run(PushEbComoving{Jp,
-                                  Jm,
-                                  Jz,
-                                  prev,
-                                  next,
-                                  t.kz,
-                                  t.kr,
-                                  t.C,
-                                  t.S_w,
-                                  t.j_coef,
-                                  t.rho_prev_coef,
-                                  t.rho_next_coef,
-                                  t.T_eb,
-                                  t.T_cc,
-                                  t.T_rho,
-                                  *deck_.v_comoving,
-                                  0,
-                                  Ep,
-                                  Em,
-                                  Ez,
-                                  Bp,
-                                  Bm,
-                                  Bz});
+      machine_.run(PushEbComoving{.Jp = Jp,
+                                  .Jm = Jm,
+                                  .Jz = Jz,
+                                  .rho_prev = prev,
+                                  .rho_next = next,
+                                  .kz = t.kz,
+                                  .kr = t.kr,
+                                  .C = t.C,
+                                  .S_w = t.S_w,
+                                  .j_coef = t.j_coef,
+                                  .rho_prev_coef = t.rho_prev_coef,
+                                  .rho_next_coef = t.rho_next_coef,
+                                  .T_eb = t.T_eb,
+                                  .T_cc = t.T_cc,
+                                  .T_rho = t.T_rho,
+                                  .V = *deck_.v_comoving,
+                                  .use_true_rho = 0,
+                                  .Ep = Ep,
+                                  .Em = Em,
+                                  .Ez = Ez,
+                                  .Bp = Bp,
+                                  .Bm = Bm,
+                                  .Bz = Bz});
     } else {
-      machine_.run(PushEb{Jp,
-                          Jm,
-                          Jz,
-                          prev,
-                          next,
-                          t.kz,
-                          t.kr,
-                          t.C,
-                          t.S_w,
-                          standard_.j_coef,
-                          standard_.rho_prev_coef,
-                          standard_.rho_next_coef,
-                          deck_.dt,
-                          0,
-                          Ep,
-                          Em,
-                          Ez,
-                          Bp,
-                          Bm,
-                          Bz});
+      machine_.run(PushEb{.Jp = Jp,
+                          .Jm = Jm,
+                          .Jz = Jz,
+                          .rho_prev = prev,
+                          .rho_next = next,
+                          .kz = t.kz,
+                          .kr = t.kr,
+                          .C = t.C,
+                          .S_w = t.S_w,
+                          .j_coef = standard_.j_coef,
+                          .rho_prev_coef = standard_.rho_prev_coef,
+                          .rho_next_coef = standard_.rho_next_coef,
+                          .dt = deck_.dt,
+                          .use_true_rho = 0,
+                          .Ep = Ep,
+                          .Em = Em,
+                          .Ez = Ez,
+                          .Bp = Bp,
+                          .Bm = Bm,
+                          .Bz = Bz});
     }
     machine_.run(PushRho{prev, next});
   }
@@ -271,7 +368,13 @@ class BaselineSolver : public Solver {
       ends_.replace_and_damp(real_);
       const std::array<Field, 10> f = components<10>(real_);
       stage(Stage::boundaries, [&] {
-        machine_.run(DampPml{tables_.pml_profile, f[1], f[7], f[2], f[4], f[9], f[5]});
+        machine_.run(DampPml{.profile = tables_.pml_profile,
+                             .Et = f[1],
+                             .Et_pml = f[7],
+                             .Ez = f[2],
+                             .Bt = f[4],
+                             .Bt_pml = f[9],
+                             .Bz = f[5]});
       });
       transforms_.to_spectral(real_, spectral_);
     } else {

@@ -101,9 +101,17 @@ class FusedSolver : public Solver {
     stage(Stage::deposit, [&] {
       machine_.run(Erase{planes(rho)});
       for (const Particles& p : species) {
-        machine_.run(FusedDepositCharge{deck_.shape, p["x"], p["y"], p["z"], p["w"], p.species().q,
-                                        zmin, layout_.dz, layout_.dr, tables_.ruyten(deck_.shape),
-                                        planes(rho)});
+        machine_.run(FusedDepositCharge{.shape = deck_.shape,
+                                        .x = p["x"],
+                                        .y = p["y"],
+                                        .z = p["z"],
+                                        .w = p["w"],
+                                        .q = p.species().q,
+                                        .zmin = zmin,
+                                        .dz = layout_.dz,
+                                        .dr = layout_.dr,
+                                        .ruyten = tables_.ruyten(deck_.shape),
+                                        .rho = planes(rho)});
       }
     });
     add(antennas, rho);
@@ -122,26 +130,26 @@ class FusedSolver : public Solver {
     stage(Stage::advance_particles, [&] {
       machine_.run(Erase{planes(sources_)});
       for (const Particles& p : species) {
-        machine_.run(AdvanceParticles{deck_.shape,
-                                      p["x"],
-                                      p["y"],
-                                      p["z"],
-                                      p["ux"],
-                                      p["uy"],
-                                      p["uz"],
-                                      p["w"],
-                                      p.species().q,
-                                      p.species().m,
-                                      deck_.dt,
-                                      zmin,
-                                      grid_shift,
-                                      layout_.dz,
-                                      layout_.dr,
-                                      deck_.rmax,
-                                      tables_.ruyten(deck_.shape),
-                                      real_.range(0, 6),
-                                      sources_,
-                                      layout_.wraps()});
+        machine_.run(AdvanceParticles{.shape = deck_.shape,
+                                      .x = p["x"],
+                                      .y = p["y"],
+                                      .z = p["z"],
+                                      .ux = p["ux"],
+                                      .uy = p["uy"],
+                                      .uz = p["uz"],
+                                      .w = p["w"],
+                                      .q = p.species().q,
+                                      .mass = p.species().m,
+                                      .dt = deck_.dt,
+                                      .zmin = zmin,
+                                      .grid_shift = grid_shift,
+                                      .dz = layout_.dz,
+                                      .dr = layout_.dr,
+                                      .rmax_gather = deck_.rmax,
+                                      .ruyten = tables_.ruyten(deck_.shape),
+                                      .fields = real_.range(0, 6),
+                                      .sources = sources_,
+                                      .wrap = layout_.wraps()});
       }
     });
     add(antenna_current, sources_.range(0, 3));
@@ -241,27 +249,27 @@ class FusedSolver : public Solver {
   void solve(Halves halves) {
     const Tables& t = tables_;
     stage(Stage::field_solve, [&] {
-      machine_.run(SolveFields{halves.correct,
-                               halves.push,
-                               partial_,
-                               partial_sources_,
-                               planes(rho_prev_),
-                               t.kz,
-                               t.filter_z,
-                               t.kr,
-                               t.filter_r,
-                               t.C,
-                               t.S_w,
-                               t.j_coef,
-                               t.rho_prev_coef,
-                               t.rho_next_coef,
-                               t.T_eb,
-                               t.T_cc,
-                               t.T_rho,
-                               t.j_corr_coef,
-                               t.shift,
-                               deck_.v_comoving.value_or(0),
-                               halves.n_move});
+      machine_.run(SolveFields{.correct = halves.correct,
+                               .push = halves.push,
+                               .fields = partial_,
+                               .sources = partial_sources_,
+                               .rho_prev = planes(rho_prev_),
+                               .kz = t.kz,
+                               .filter_z = t.filter_z,
+                               .kr = t.kr,
+                               .filter_r = t.filter_r,
+                               .C = t.C,
+                               .S_w = t.S_w,
+                               .j_coef = t.j_coef,
+                               .rho_prev_coef = t.rho_prev_coef,
+                               .rho_next_coef = t.rho_next_coef,
+                               .T_eb = t.T_eb,
+                               .T_cc = t.T_cc,
+                               .T_rho = t.T_rho,
+                               .j_corr_coef = t.j_corr_coef,
+                               .shift = t.shift,
+                               .V = deck_.v_comoving.value_or(0),
+                               .n_move = halves.n_move});
     });
   }
 

@@ -13,13 +13,13 @@ Index guard_cells(const Deck& deck, Machine& host) {
   if (deck.n_guard) return *deck.n_guard;
   Index count = 0;
   try {
-    host.run(GuardCells{deck.Nz,
-                        deck.n_order,
-                        deck.grid_speed() != 0,
-                        deck.dz(),
-                        deck.dt,
-                        deck.grid_speed(),
-                        {&count, {}}});
+    host.run(GuardCells{.Nz = deck.Nz,
+                        .order = deck.n_order,
+                        .galilean = deck.grid_speed() != 0,
+                        .dz = deck.dz(),
+                        .dt = deck.dt,
+                        .V = deck.grid_speed(),
+                        .n_guard = {&count, {}}});
   } catch (const std::invalid_argument&) {
     deck.require(false,
                  fmt::format("Nz = {} cells are too few for the guard cells of n_order = {}; "

@@ -65,8 +65,15 @@ void Particles::find_order(double box_zmin, bool route) {
   const Index cells = layout.Nz * (layout.Nr + 1), keys = route ? cells + 2 : cells;
   const View<Index> cell = machine.reserve(cell_, "cell", count_);
   const Particles& self = *this;
-  machine.run(CellIndex{self["x"], self["y"], self["z"], layout.local_zmin(box_zmin), layout.dz,
-                        layout.dr, layout.Nz, layout.Nr, cell});
+  machine.run(CellIndex{.x = self["x"],
+                        .y = self["y"],
+                        .z = self["z"],
+                        .zmin = layout.local_zmin(box_zmin),
+                        .dz = layout.dz,
+                        .dr = layout.dr,
+                        .Nz = layout.Nz,
+                        .Nr = layout.Nr,
+                        .cell = cell});
   if (route) {
     machine.run(RouteParticles{self["z"], layout.edge(box_zmin, layout.first_owned),
                                layout.edge(box_zmin, layout.first_owned + layout.owned), cells,

@@ -16,10 +16,20 @@ const StepVariant& step_variant(Backend backend, const std::string& name) {
 
 Array extract_slice(Machine& machine, View<Complex, 4> fields, View<Complex, 4> sources, Index row,
                     double weight_of_row, View<double, 3> slice) {
-  machine.run(ExtractSlice{fields.slice(0), fields.slice(1), fields.slice(2), fields.slice(3),
-                           fields.slice(4), fields.slice(5), sources.slice(0), sources.slice(1),
-                           sources.slice(2), sources.slice(3), row, weight_of_row, slice.extent(2),
-                           slice});
+  machine.run(ExtractSlice{.Er = fields.slice(0),
+                           .Et = fields.slice(1),
+                           .Ez = fields.slice(2),
+                           .Br = fields.slice(3),
+                           .Bt = fields.slice(4),
+                           .Bz = fields.slice(5),
+                           .Jr = sources.slice(0),
+                           .Jt = sources.slice(1),
+                           .Jz = sources.slice(2),
+                           .rho = sources.slice(3),
+                           .iz = row,
+                           .Sz = weight_of_row,
+                           .Nr_out = slice.extent(2),
+                           .slice = slice});
   return machine.download(slice);
 }
 

@@ -31,15 +31,46 @@ Tables make_tables(const Deck& deck, const Layout& layout, Machine& host) {
 
   const Index passes = deck.filter_currents ? 1 : 0;
   host.run(HankelMatrices{Nm, Nr, rmax, t.M, t.invM, t.kr});
-  host.run(
-      CellVolumes{Nm, Nr, 1, 1, layout.dz, rmax, t.inv_volume, t.ruyten_linear, t.ruyten_cubic});
-  host.run(FilterTables{t.kz_true, t.kr, layout.dz, layout.dr, passes, passes, 0, 0, t.filter_z,
-                        t.filter_r});
-  host.run(DampingProfiles{layout.guard, layout.damp, layout.inject, layout.n_pml,
-                           si::c * deck.dt / layout.dr, t.z_profile, t.pml_profile});
-  host.run(PsatdCoefficients{t.kz, t.kr, deck.dt, deck.v_comoving.value_or(0), deck.use_galilean,
-                             t.C, t.S_w, t.j_coef, t.rho_prev_coef, t.rho_next_coef, t.T_eb, t.T_cc,
-                             t.T_rho, t.j_corr_coef});
+  host.run(CellVolumes{.Nm = Nm,
+                       .Nr = Nr,
+                       .use_modified_volume = 1,
+                       .use_ruyten = 1,
+                       .dz = layout.dz,
+                       .rmax = rmax,
+                       .inv_volume = t.inv_volume,
+                       .ruyten_linear = t.ruyten_linear,
+                       .ruyten_cubic = t.ruyten_cubic});
+  host.run(FilterTables{.kz_true = t.kz_true,
+                        .kr = t.kr,
+                        .dz = layout.dz,
+                        .dr = layout.dr,
+                        .passes_z = passes,
+                        .passes_r = passes,
+                        .compensate_z = 0,
+                        .compensate_r = 0,
+                        .filter_z = t.filter_z,
+                        .filter_r = t.filter_r});
+  host.run(DampingProfiles{.n_guard = layout.guard,
+                           .n_damp = layout.damp,
+                           .n_inject = layout.inject,
+                           .n_pml = layout.n_pml,
+                           .cdt_over_dr = si::c * deck.dt / layout.dr,
+                           .z_profile = t.z_profile,
+                           .pml_profile = t.pml_profile});
+  host.run(PsatdCoefficients{.kz = t.kz,
+                             .kr = t.kr,
+                             .dt = deck.dt,
+                             .V = deck.v_comoving.value_or(0),
+                             .galilean = deck.use_galilean,
+                             .C = t.C,
+                             .S_w = t.S_w,
+                             .j_coef = t.j_coef,
+                             .rho_prev_coef = t.rho_prev_coef,
+                             .rho_next_coef = t.rho_next_coef,
+                             .T_eb = t.T_eb,
+                             .T_cc = t.T_cc,
+                             .T_rho = t.T_rho,
+                             .j_corr_coef = t.j_corr_coef});
   return t;
 }
 

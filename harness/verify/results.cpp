@@ -137,8 +137,8 @@ std::string describe_counts(const std::vector<Check>& checks) {
   }
   std::string text = table.text();
   if (const Index repeated = tally(checks).repeated; repeated > 0) {
-    text += fmt::format(
-        "Not counted as passed: {} that compared a reference only with itself.\n", counted(repeated, "check"));
+    text += fmt::format("Not counted as passed: {} that compared a reference only with itself.\n",
+                        counted(repeated, "check"));
   }
   return text;
 }

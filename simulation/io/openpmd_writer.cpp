@@ -96,8 +96,14 @@ void write_species(const Writer& file, const std::string& path, const Species& s
 }  // namespace
 
 Snapshot snapshot_of(const State& state, const Deck& deck) {
-  Snapshot snapshot{state.iteration, state.time,   deck.dt, state.zmin,
-                    deck.dz(),       -deck.dt / 2, {},      state.species};
+  Snapshot snapshot{.iteration = state.iteration,
+                    .time = state.time,
+                    .dt = deck.dt,
+                    .zmin = state.zmin,
+                    .dz = deck.dz(),
+                    .stagger = -deck.dt / 2,
+                    .fields = {},
+                    .species = state.species};
   for (const auto& [name, array] : state.fields) {
     const View<Complex, 3> modes = array.view<Complex, 3>();
     const Array& stored = snapshot.fields[name] =

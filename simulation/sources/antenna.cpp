@@ -88,11 +88,35 @@ void Antenna::deposit(Index components, double box_zmin, AntennaSources& sources
   };
   const Buffer<Complex, 4> rows = blank();
   if (components == 1) {
-    host.run(DepositCharge{linear_shape, x, y, z, w, 1, zmin, layout.dz, layout.dr, ruyten_,
-                           rows.slice(0)});
+    host.run(DepositCharge{.shape = linear_shape,
+                           .x = x,
+                           .y = y,
+                           .z = z,
+                           .w = w,
+                           .q = 1,
+                           .zmin = zmin,
+                           .dz = layout.dz,
+                           .dr = layout.dr,
+                           .ruyten = ruyten_,
+                           .rho = rows.slice(0)});
   } else {
-    host.run(DepositCurrent{linear_shape, x, y, z, w, ux, uy, uz, inv_gamma, 1, zmin, layout.dz,
-                            layout.dr, ruyten_, rows.slice(0), rows.slice(1), rows.slice(2)});
+    host.run(DepositCurrent{.shape = linear_shape,
+                            .x = x,
+                            .y = y,
+                            .z = z,
+                            .w = w,
+                            .ux = ux,
+                            .uy = uy,
+                            .uz = uz,
+                            .inv_gamma = inv_gamma,
+                            .q = 1,
+                            .zmin = zmin,
+                            .dz = layout.dz,
+                            .dr = layout.dr,
+                            .ruyten = ruyten_,
+                            .Jr = rows.slice(0),
+                            .Jt = rows.slice(1),
+                            .Jz = rows.slice(2)});
   }
 
   const Index first_row = (static_cast<Index>(below) % layout.Nz + layout.Nz) % layout.Nz;

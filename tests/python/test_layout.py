@@ -54,7 +54,8 @@ def test_a_public_header_can_use_no_other():
 
 
 def test_no_folder_of_sources_is_crowded():
-    parts = "include emulator kernels reference harness catalog simulation bench cli".split()
+    parts = ["include", "emulator", "kernels", "reference", "harness"]
+    parts += ["catalog", "simulation", "bench", "cli"]
     files = Counter(path.parent for part in parts for path in (ROOT / part).rglob("*.*"))
     folder, count = files.most_common(1)[0]
     assert count <= 32, folder
