@@ -33,8 +33,10 @@ install(EXPORT kassay NAMESPACE kassay:: FILE kassayTargets.cmake DESTINATION ${
 install(DIRECTORY include/kassay TYPE INCLUDE)
 install(DIRECTORY emulator/include DESTINATION ${internal}/emulator)
 install(DIRECTORY cmake bench/decks DESTINATION ${internal} USE_SOURCE_PERMISSIONS)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
-install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kassay)
+set(docs ${CMAKE_INSTALL_DATADIR}/doc/kassay)
+install(DIRECTORY docs examples DESTINATION ${docs})
+install(DIRECTORY results DESTINATION ${docs} FILES_MATCHING REGEX "[.](md|html|txt)$")
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${docs})
 
 configure_package_config_file(cmake/kassayConfig.cmake.in kassayConfig.cmake
   INSTALL_DESTINATION ${package} PATH_VARS internal)
