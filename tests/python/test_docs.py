@@ -32,9 +32,12 @@ TOOLS = {"nvcc", "nsys", "clang-tidy-19"}
 
 FENCE = re.compile(r"^```(\S*)(?: needs=(\S+))?\n(.*?)^```$", re.M | re.S)
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
-NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?(?: (?:[numkMGT]?(?:s|B|flop)|[kMGT])\b)?")
-DECIDED_BY_TIMES = re.compile(
-    r"^(same|faster|slower|noisy|cannot tell)|(?<=%) +(memory|arithmetic)"
+NUMBER = re.compile(
+    r"[-+]*\d+(?:[.,]\d+)*(?:e[-+]?\d+)?(?:%| (?:[numkMGT]?(?:s|B|flop)|[kMGT])\b)?"
+)
+# A verdict, what limits a kernel, the processor's name, and a bar.
+OF_THE_MACHINE = re.compile(
+    r"^(same|faster|slower|noisy|cannot tell)  |(?<=%) +(memory|arithmetic)|(?<=^cpu on )[^,]+| #+$"
 )
 
 
@@ -150,9 +153,9 @@ def test_a_page_speaks_only_of_the_project(name):
 
 
 def shape_of(line):
-    """Without what differs between runs: numbers with their units, verdicts, bars and padding."""
-    line = DECIDED_BY_TIMES.sub("?", NUMBER.sub("0", line))
-    return " ".join(re.sub(r"#+(?!\S)", "", line).split())
+    """Without what differs between runs. Figures side by side count as one: some may be blank."""
+    words = NUMBER.sub("0", OF_THE_MACHINE.sub(" ", line)).split()
+    return re.sub(r"\b0( 0\b)+", "0", " ".join(words))
 
 
 def missing_lines(shown, output):
