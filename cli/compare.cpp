@@ -23,9 +23,9 @@ int compare(CommandLine& line) {
 
   const SavedRun old_run = read_runs({runs[0]}).front(), new_run = read_runs({runs[1]}).front();
   const Comparison comparison = compare_runs(old_run, new_run, rules);
-  line.print(comparison_text(comparison));
   write_json(json, comparison_json(comparison));
   if (!markdown.empty()) write_text(markdown, comparison_markdown(comparison));
+  line.print(comparison_text(comparison));
   const Conclusion conclusion = comparison.conclusion();
   return conclusion == Conclusion::passed ? 0 : conclusion == Conclusion::regressed ? 1 : 5;
 }

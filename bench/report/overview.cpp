@@ -34,6 +34,7 @@ std::string describe_failures(std::vector<Unpassed> failures) {
 std::string describe_verdict(const SavedRun& run) {
   const Correctness correctness = correctness_of(run);
   std::vector<std::string> passes;
+  passes.reserve(correctness.passed.size());
   for (const auto& [backend, count] : correctness.passed)
     passes.push_back(fmt::format("{} on {}", count, backend));
   using enum Correctness::Answer;

@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include <numeric>
 #include "harness/core/hdf5.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -57,8 +58,8 @@ std::string tail_of(const fs::path& file, int parts) {
 }
 
 void label_distinctly(std::vector<CaseFile>& files) {
-  std::vector<CaseFile*> unlabelled;
-  for (CaseFile& file : files) unlabelled.push_back(&file);
+  std::vector<CaseFile*> unlabelled(files.size());
+  std::iota(unlabelled.begin(), unlabelled.end(), files.data());
   for (int parts = 0; !unlabelled.empty(); ++parts) {
     std::map<std::pair<const CatalogEntry*, std::string>, int> uses;
     for (CaseFile* file : unlabelled) {

@@ -21,7 +21,7 @@ INSTANTIATE_TEST_SUITE_P(Simd, FusedOnTarget, widest_to_narrowest());
 
 TEST_P(FusedOnTarget, MatchesTheReference) {
   const Selection selection{.patterns = {"fused.*"}, .backends = {Backend::cpu}};
-  for (const Check& check : verify(selection, {testing::TempDir()})) {
+  for (const Check& check : verify(selection, {::testing::TempDir()})) {
     EXPECT_EQ(check.outcome, Outcome::passed) << check.name() << ": " << check.message;
   }
 }
@@ -39,7 +39,7 @@ void expect_non_finite_sources(Backend backend) {
           problem.inputs.at(attribute).view<double>()[particle] = value;
           Trial trial(problem, *kernel.find(backend), {});
           trial.run();
-          SCOPED_TRACE(testing::Message() << attribute << "[" << particle << "] = " << value);
+          SCOPED_TRACE(::testing::Message() << attribute << "[" << particle << "] = " << value);
           EXPECT_FALSE(emulator::take_finding());
           EXPECT_EQ(trial.damage(), std::nullopt);
           const Array sources = trial.outputs().at("sources");
