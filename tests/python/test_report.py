@@ -130,7 +130,7 @@ def test_a_run_that_passed_says_so_and_what_it_left_out(draw):
     assert parts[RIGHT].startswith("Yes: 1 check passed and none failed.")
     assert "Nothing ran on a GPU" in parts[RIGHT] and "2 skipped on cuda: no driver" in parts[RIGHT]
     assert parts[GAINS].startswith("fused.hankel: it could save up to 60% of the step.")
-    assert "25% of the memory limit" in parts[GAINS]
+    assert "1 ms memory 25% 80% 60%" in parts[GAINS]
     assert parts[STEP].startswith("80% of 20 ms is transforms.")
     assert "no earlier run" in parts[CHANGED]
 

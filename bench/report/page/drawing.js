@@ -21,8 +21,6 @@ const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 const signedPercent = (share) => (share > 0 ? "+" : "") + percent(share);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const meter = (share, colour = palette[0]) =>
-  html("div", { class: "meter" }, html("div", { style: `width:${percent(share)};background:${colour}` }));
 const bestOf = (items, score) => items.reduce((a, b) => (score(b) > score(a) ? b : a));
 
 function groupBy(items, keyOf) {

@@ -8,12 +8,11 @@ const coldFactor = (row) => (row.cold_seconds ? secondsOf(row) / row.cold_second
 
 function gainsTable(gains) {
   const inStep = gains.some((gain) => gain.saving != null);
-  return table(["kernel", "variant", "time", "", "reaches", ...(inStep ? ["of the step", "could save"] : [])],
+  return table(["kernel", "variant", "time", "limit", "reached", ...(inStep ? ["of step", "could save"] : [])],
     gains.map((gain) => [
-      nameCell(gain.kernel), gain.variant,
+      gain.kernel, gain.variant,
       html("td", { title: `${gain.input}/${gain.tuning}, with a cold cache` }, withPrefix(gain.seconds, "s")),
-      meter(gain.share_of_limit),
-      html("td", { class: "words" }, `${percent(gain.share_of_limit)} of the ${gain.limit} limit`),
+      gain.limit, percent(gain.share_of_limit),
       ...(inStep ? [percent(gain.share_of_step), html("b", {}, percent(gain.saving))] : [])]));
 }
 

@@ -2,6 +2,7 @@
 
 const answer = (style, text) => html("p", { class: `answer ${style}` }, text);
 const brief = (tag, style, text) => html(tag, { class: `brief ${style}`, title: text }, text);
+const meter = (share) => html("div", { class: "meter" }, html("div", { style: `width:${percent(share)}` }));
 const link = (section, text) => html("a", { href: `#${section}` }, text);
 
 function isItRight({ partial, correctness: { answer: key, passed, ran_on_gpu, failures, skips } }) {
