@@ -35,6 +35,14 @@ Tolerance paired_line_tolerance(const Arguments& a) {
   return line_tolerance(a.a, a.b, kappa).per_item();
 }
 
+/// A line has only the blades of grade 3, so no variant need read the others.
+constexpr Index line_blades = 10;
+
+/// For a kernel that reads and writes only so many doubles of each item.
+Cost cost_of_moving(Index items, Index doubles, double flops) {
+  return {.flops_per_item = flops, .items = items, .bytes = 8 * doubles * items};
+}
+
 const Registration geometric_product = Entry<GeometricProduct>{
     .name = "cga.geometric_product",
     .upstream = "gmt_func",
@@ -83,7 +91,11 @@ const Registration project_grade = Entry<ProjectGrade>{
         [](const ProjectGrade& a) { expect(a.grade >= 0 && a.grade <= 5, "grade", "0 to 5"); },
     .reference = reference::project_grade,
     .variants = baseline<cuda::project_grade, cpu::project_grade>(),
-    .cost = [](const ProjectGrade& a) { return Cost{.items = a.a.extent(0)}; },
+    .cost =
+        [](const ProjectGrade& a) {
+          constexpr std::array blades_of_grade{1, 5, 10, 10, 5, 1};
+          return cost_of_moving(a.a.extent(0), blades_of_grade.at(a.grade) + 32, 0);
+        },
 };
 
 const Registration normalise = Entry<Normalise>{
@@ -132,8 +144,7 @@ const Registration annihilate_k = Entry<AnnihilateK>{
           return normalising_tolerance(result);
         },
     .case_tolerance = each_within(1e-12),
-    .cost =
-        [](const AnnihilateK& a) { return Cost{.flops_per_item = 480, .items = a.k.extent(0)}; },
+    .cost = [](const AnnihilateK& a) { return cost_of_moving(a.k.extent(0), 6 + 32 + 32, 480); },
 };
 
 const Registration rotor_between_lines = Entry<RotorBetweenLines>{
@@ -149,7 +160,7 @@ const Registration rotor_between_lines = Entry<RotorBetweenLines>{
     .case_tolerance = each_within(1e-10),
     .cost =
         [](const RotorBetweenLines& a) {
-          return Cost{.flops_per_item = 100, .items = a.a.extent(0)};
+          return cost_of_moving(a.a.extent(0), 2 * line_blades + 32, 100);
         },
 };
 
@@ -182,7 +193,8 @@ const Registration line_cost = Entry<LineCost>{
                 baseline<cuda::line_cost, cpu::line_cost>(small_blocks()),
     .tolerance = paired_line_tolerance<LineCost>,
     .case_tolerance = each_within(1e-10),
-    .cost = Cost{.flops_per_item = 53},
+    .cost =
+        [](const LineCost& a) { return cost_of_moving(a.cost.size(), 2 * line_blades + 1, 53); },
 };
 
 const Registration line_cost_matrix = Entry<LineCostMatrix>{
@@ -211,7 +223,11 @@ const Registration line_cost_matrix = Entry<LineCostMatrix>{
           return line_tolerance(a.a, a.b, kappa).per_item(2);
         },
     .case_tolerance = each_within(1e-10, 2),
-    .cost = Cost{.flops_per_item = 53},
+    .cost =
+        [](const LineCostMatrix& a) {
+          const Index lines = a.a.extent(0) + a.b.extent(0);
+          return Cost{.flops_per_item = 53, .bytes = 8 * (line_blades * lines + a.cost.size())};
+        },
 };
 
 }  // namespace
