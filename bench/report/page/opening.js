@@ -15,20 +15,19 @@ function isItRight({ partial, correctness: { answer: key, passed, ran_on_gpu, fa
   }[key];
   // One broken variant often fails many checks, which must not hide another.
   const variants = groupBy(failures, ({ name }) => name.split("/", 3).join("/"));
-  const shown = variants.slice(0, 2).map(([, [first]]) => first);
+  const shown = variants.slice(0, 2).map(([, checks]) => checks.find((check) => check.repeat) ?? checks[0]);
   const others = variants.slice(2).map(([variant]) => variant);
-  const reasons = skips.slice(0, failures.length > 0 ? 1 : 3);
   return [
     answer(style, text),
     partial && html("p", { class: "warning" }, "This run is partial: it has only what had ended when it was interrupted."),
     shown.map(failure),
     failures.length > shown.length &&
       html("p", { class: "brief" }, link("failures", `${failures.length - shown.length} more`), others.length > 0 && `, also in ${others.join(", ")}`),
-    passes > 0 && html("p", {},
-      `Passed: ${Object.entries(passed).map(([backend, count]) => `${count.toLocaleString("en")} ${backend}`).join(", ")}. `,
+    html("p", {},
+      passes > 0 && `Passed: ${Object.entries(passed).map(([backend, count]) => `${count.toLocaleString("en")} ${backend}`).join(", ")}. `,
+      skips.length > 0 && [link("skips", `Skipped: ${sum(skips.map((skip) => skip.count))}`), ". "],
       !ran_on_gpu && html("b", { class: "warning" }, "Nothing ran on a GPU.")),
-    reasons.map(({ count, backend, reason }) => brief("p", "faint", `${count} skipped on ${backend}: ${reason}`)),
-    skips.length > reasons.length && html("p", { class: "faint" }, link("skips", `${sum(skips.slice(reasons.length).map((skip) => skip.count))} more skipped`)),
+    failures.length === 0 && skips.slice(0, 3).map(({ count, backend, reason }) => brief("p", "faint", `${count} skipped on ${backend}: ${reason}`)),
   ];
 }
 
@@ -40,7 +39,8 @@ function whatChanged(comparison, refusal) {
     regressed: ["failed", `${counted(comparison.regressions, "regression")}.`],
     undecided: ["warning", "Inconclusive: no regression is certain."],
   }[comparison.conclusion];
-  const notable = worstFirst(comparison).filter((row) => row.regression || row.verdict === "faster").slice(0, 4);
+  // Failures have the place beside this one.
+  const notable = worstFirst(comparison).filter((row) => (row.regression && row.verdict !== "failed") || row.verdict === "faster").slice(0, 4);
   return [
     answer(style, text),
     html("p", {}, `Against ${comparison.old}: `, link("changes", verdictCounts(comparison) || "all the same"), "."),
