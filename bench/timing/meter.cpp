@@ -11,11 +11,11 @@
 namespace kassay {
 
 // As they pass between workers.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, read, write, copy, update, flops_per_second,
-                                   idle_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bandwidths, read, write, copy, update)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, by_size, flops_per_second, idle_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, seconds, paces, stop, includes_launch_delay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, flops_per_item, items, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limit, memory_seconds, arithmetic_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, in, out, in_out, moved, flops)
 
 namespace {
 
@@ -24,11 +24,11 @@ struct Round {
   std::vector<Samples> samples;
   Cost cost;
   double bytes = 0;
-  Limit limit{};
+  Demand demand;
   double pace_limit = 0;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, samples, cost, bytes, limit, pace_limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, samples, cost, bytes, demand, pace_limit)
 
 /// Where its pages lie changes the time of a problem that fits a cache by up to a quarter. Holding
 /// the latest trials' arrays gives each round other pages, so that this shows as noise.
@@ -45,7 +45,7 @@ Round take_round(const Measurement& measurement, const MeterSettings& settings, 
   Probe& probe = probe_of(row.variant->backend);
   Round round{.cost = problem.cost(),
               .bytes = array_bytes(row.kernel->signature, problem.arguments().data()),
-              .limit = limit_of(problem, measurement.ceilings),
+              .demand = demand_of(problem),
               .pace_limit = probe.pace_limit(row.threads())};
   Trial trial(problem, *row.variant, row.config);
   Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
@@ -81,21 +81,40 @@ Estimate Measurement::time(Cache cache) const {
   return result;
 }
 
+std::optional<double> Measurement::share_of_limit() const {
+  if (!rounds.contains(Cache::cold) || !device_limits->is_known(demand, row.threads()))
+    return std::nullopt;
+  return limit().seconds() / time(Cache::cold).time.median;
+}
+
 std::map<int, Ceilings> ceilings_in(const std::vector<Measurement>& measurements) {
   std::map<int, Ceilings> ceilings;
   for (const Measurement& measurement : measurements) {
-    if (measurement.is_timed()) ceilings.emplace(measurement.row.threads(), measurement.ceilings);
+    const int threads = measurement.row.threads();
+    if (measurement.is_timed())
+      ceilings.try_emplace(threads, measurement.device_limits->on(threads));
   }
   return ceilings;
 }
 
-const Ceilings& Meter::ceilings_for(const Row& row) {
-  const std::pair key(row.variant->backend, row.threads());
-  if (!ceilings_.contains(key)) {
-    ceilings_[key] = result_of_task(fmt::format("limits/{}/{}", name_of(key.first), key.second),
-                                    [&] { return measure_ceilings(key.first, key.second); });
-  }
-  return ceilings_.at(key);
+std::shared_ptr<DeviceLimits> Meter::limits_of(Backend backend) {
+  const auto measure = [backend](int threads, const std::vector<std::size_t>& sizes) {
+    return result_of_task(fmt::format("limits/{}/{}", name_of(backend), threads), [&] {
+      return measure_ceilings(device_of(backend), probe_of(backend), threads, sizes);
+    });
+  };
+  if (!limits_.contains(backend)) limits_[backend] = std::make_shared<DeviceLimits>(measure);
+  return limits_.at(backend);
+}
+
+void Meter::review_limits(const Measurement& measurement) {
+  if (!measurement.rounds.contains(Cache::cold)) return;
+  const Samples& latest = measurement.rounds.at(Cache::cold).back();
+  limits_of(measurement.row.variant->backend)
+      ->review({.demand = measurement.demand,
+                .threads = measurement.row.threads(),
+                .seconds = measurement.time(Cache::cold).time.median,
+                .was_calm = std::ranges::min(latest.paces) <= measurement.pace_limit});
 }
 
 void Meter::add_round(Measurement& measurement) try {
@@ -107,7 +126,7 @@ void Meter::add_round(Measurement& measurement) try {
     measurement.rounds[settings_.caches[i]].push_back(round.samples[i]);
   measurement.cost = round.cost;
   measurement.bytes = round.bytes;
-  measurement.limit = round.limit;
+  measurement.demand = round.demand;
   measurement.pace_limit = round.pace_limit;
 } catch (const Failure& failure) {
   measurement.rounds.clear();
@@ -125,15 +144,20 @@ Measurement Meter::start(const Row& row) {
   Measurement measurement{.row = row, .check = checker_.check(row, Calls::one)};
   if (measurement.check.has_failed()) record_first_failure(measurement);
   if (!measurement.check.is_right()) return measurement;
-  measurement.ceilings = ceilings_for(row);
+  const std::shared_ptr<DeviceLimits> limits = limits_of(row.variant->backend);
+  limits->prepare(row.threads());
+  measurement.device_limits = limits;
   add_round(measurement);
+  review_limits(measurement);
   return measurement;
 }
 
 void Meter::repeat(Measurement& measurement) {
   if (!measurement.is_timed()) return;
   const auto done = std::ssize(measurement.rounds.begin()->second);
-  if (done < settings_.rounds || measurement.time().is_throttled) add_round(measurement);
+  if (done >= settings_.rounds && !measurement.time().is_throttled) return;
+  add_round(measurement);
+  review_limits(measurement);
 }
 
 Measurement Meter::measure(const Row& row) {

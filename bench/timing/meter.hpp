@@ -1,8 +1,7 @@
 // Verifies one point, and then times it.
 #pragma once
 
-#include "bench/timing/roofline.hpp"
-#include "bench/timing/sampler.hpp"
+#include "bench/timing/device_limits.hpp"
 #include "harness/verify/checker.hpp"
 
 namespace kassay {
@@ -29,9 +28,9 @@ struct Measurement {
   Cost cost;
   /// The size of all the arrays.
   double bytes = 0;
-  Limit limit{};
-  /// Of the device, with the row's threads.
-  Ceilings ceilings{};
+  Demand demand;
+  /// Shared by all of a run's rows, so that each is set against the best of the whole run.
+  std::shared_ptr<const DeviceLimits> device_limits;
   double pace_limit = 0;
 
   bool is_timed() const { return !rounds.empty(); }
@@ -39,10 +38,9 @@ struct Measurement {
   Cache main_cache() const { return rounds.rbegin()->first; }
   Estimate time(Cache cache) const;
   Estimate time() const { return time(main_cache()); }
-  /// The limit over the time. A cold time is used if there is one, since caches beat the memory.
-  double share_of_limit() const {
-    return limit.seconds() / time(rounds.begin()->first).time.median;
-  }
+  Limit limit() const { return device_limits->limit(demand, row.threads()); }
+  /// The limit over the cold time. A warm time has none, since caches beat the memory.
+  std::optional<double> share_of_limit() const;
 };
 
 /// The limits of the device, for each number of threads with which a row was timed.
@@ -61,14 +59,15 @@ class Meter {
   Measurement measure(const Row& row);
 
  private:
-  const Ceilings& ceilings_for(const Row& row);
+  std::shared_ptr<DeviceLimits> limits_of(Backend backend);
   void add_round(Measurement& measurement);
+  void review_limits(const Measurement& measurement);
   void record_first_failure(Measurement& measurement);
 
   MeterSettings settings_;
   Checker checker_;
   std::set<const Variant*> failed_;
-  std::map<std::pair<Backend, int>, Ceilings> ceilings_;
+  std::map<Backend, std::shared_ptr<DeviceLimits>> limits_;
 };
 
 }  // namespace kassay

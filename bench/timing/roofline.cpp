@@ -2,39 +2,54 @@
 
 #include <algorithm>
 
-#include "bench/timing/sampler.hpp"
-
 namespace kassay {
+namespace {
 
-Ceilings measure_ceilings(Backend backend, int threads) {
-  Device& device = device_of(backend);
-  Probe& probe = probe_of(backend);
-  constexpr std::size_t mebibyte = 1 << 20;
-  const std::size_t wanted = std::clamp(8 * probe.cache_bytes(), 256 * mebibyte, 1024 * mebibyte);
-  const std::size_t half = std::min(wanted, device.free_bytes() / 2) / 2 / mebibyte * mebibyte;
-  const Device::Memory memory = device.allocate(2 * half);
-  device.fill(memory.get(), 0x3F, 2 * half);
-  const std::span all(memory.get(), 2 * half);
-
-  const auto best_time = [&](const std::function<void()>& run) {
-    return std::ranges::min(Sampler(device, probe, {.run = run, .threads = threads})
-                                .take(Cache::warm, 0.05, 5)
-                                .seconds);
-  };
-  double flops = 0;
-  const double compute_seconds = best_time([&] { flops = probe.compute(threads); });
-  const auto bandwidth = [&](Traffic traffic) {
-    const double bytes = (traffic == Traffic::update ? 2.0 : 1.0) * all.size();
-    return bytes / best_time([&] { probe.stream(traffic, all, threads); });
-  };
-  // Writing is last, since it leaves zeros, which can move faster.
-  const double read = bandwidth(Traffic::read), copy = bandwidth(Traffic::copy);
-  const double update = bandwidth(Traffic::update), write = bandwidth(Traffic::write);
-  return {
-      read, write, copy, update, flops / compute_seconds, best_time([&] { probe.idle(threads); })};
+Bandwidths better_of(const Bandwidths& a, const Bandwidths& b) {
+  return {.read = std::max(a.read, b.read),
+          .write = std::max(a.write, b.write),
+          .copy = std::max(a.copy, b.copy),
+          .update = std::max(a.update, b.update)};
 }
 
-Limit limit_of(const Case& problem, const Ceilings& ceilings) {
+/// The time that the probe's loops would take over the same mix of traffic. Nothing says which part
+/// of its arrays a problem needs, so it is taken to be the part that moves fastest.
+double seconds_to_move(const Demand& demand, const Bandwidths& rates) {
+  const double copied = std::min(demand.in, demand.out);
+  std::array<std::pair<double, double>, 4> traffic{{{rates.read, demand.in - copied},
+                                                    {rates.write, demand.out - copied},
+                                                    {rates.copy, 2 * copied},
+                                                    {rates.update, 2 * demand.in_out}}};
+  std::ranges::sort(traffic, std::greater());
+  double seconds = 0, left = demand.moved;
+  for (const auto& [rate, bytes] : traffic) {
+    seconds += std::min(bytes, left) / rate;
+    left -= std::min(bytes, left);
+  }
+  return seconds + left / traffic.front().first;
+}
+
+}  // namespace
+
+std::vector<std::size_t> Ceilings::sizes_around(double bytes) const {
+  const auto above = by_size.upper_bound(static_cast<std::size_t>(bytes));
+  std::vector<std::size_t> sizes;
+  if (above != by_size.begin()) sizes.push_back(std::prev(above)->first);
+  if (above != by_size.end()) sizes.push_back(above->first);
+  return sizes;
+}
+
+void Ceilings::raise_to(const Ceilings& other) {
+  for (const auto& [size, rates] : other.by_size) by_size[size] = better_of(by_size[size], rates);
+  flops_per_second = std::max(flops_per_second, other.flops_per_second);
+  idle_seconds = std::min(idle_seconds, other.idle_seconds);
+}
+
+double Demand::footprint() const {
+  return (in + out + in_out) * std::min(1.0, moved / std::max(in + out + 2 * in_out, 1.0));
+}
+
+Demand demand_of(const Case& problem) {
   std::map<Role, double> bytes;
   bool has_doubles = false;
   for (const Parameter& parameter : problem.kernel->signature.parameters) {
@@ -44,15 +59,21 @@ Limit limit_of(const Case& problem, const Ceilings& ceilings) {
     has_doubles |=
         parameter.type == ElementType::float64 || parameter.type == ElementType::complex128;
   }
-  // The time that the probe's loops would take over the same mix of traffic.
-  const double in = bytes[Role::in], out = bytes[Role::out], updated = 2 * bytes[Role::in_out];
-  const double copied = std::min(in, out);
-  const double seconds = (in - copied) / ceilings.read + (out - copied) / ceilings.write +
-                         2 * copied / ceilings.copy + updated / ceilings.update;
   const Cost cost = problem.cost();
-  const double flops = has_doubles ? cost.flops_per_item * cost.items : 0;
-  return {seconds * cost.bytes / std::max(in + out + updated, 1.0),
-          flops / ceilings.flops_per_second};
+  return {.in = bytes[Role::in],
+          .out = bytes[Role::out],
+          .in_out = bytes[Role::in_out],
+          .moved = static_cast<double>(cost.bytes),
+          .flops = has_doubles ? cost.flops_per_item * cost.items : 0};
+}
+
+Limit limit_of(const Demand& demand, const Ceilings& ceilings) {
+  // The smaller size has more help from the cache, and the larger loses less to starting up.
+  Bandwidths rates{};
+  for (const std::size_t size : ceilings.sizes_around(demand.footprint()))
+    rates = better_of(rates, ceilings.by_size.at(size));
+  return {.memory_seconds = seconds_to_move(demand, rates),
+          .arithmetic_seconds = demand.flops / ceilings.flops_per_second};
 }
 
 }  // namespace kassay

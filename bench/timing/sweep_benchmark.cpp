@@ -30,7 +30,7 @@ void report(const Measurement& measurement, benchmark::State& state) {
   state.counters["items_per_second"] = items_per_second;
   state.counters["bytes_per_second"] = static_cast<double>(measurement.cost.bytes) / seconds;
   state.counters["flops_per_second"] = measurement.cost.flops_per_item * items_per_second;
-  state.counters["share_of_limit"] = measurement.share_of_limit();
+  if (const auto share = measurement.share_of_limit()) state.counters["share_of_limit"] = *share;
   count(main, "", state.counters);
   if (measurement.rounds.size() == 1) return;
   const Estimate cold = measurement.time(Cache::cold);

@@ -96,13 +96,14 @@ class VariantTables {
         marks.push_back(std::ranges::find(notes, remark) - notes.begin() + 1);
       }
       const double seconds = median_of(&best);
+      const std::optional<double> share = best.share_of_limit();
       const bool has_both = best.rounds.size() > 1;
       add_row(
           table, line,
           {describe(best.row.config.tuning), with_prefix(seconds, "s"), percent(best.time().noise),
            throughput(best), with_prefix(static_cast<double>(best.cost.bytes) / seconds, "B"),
            has_both ? with_prefix(best.time(Cache::cold).time.median, "s") : "",
-           percent(best.share_of_limit()), best.limit.name(),
+           share ? percent(*share) : "", best.limit().name(),
            fmt::format("{}", fmt::join(marks, ","))});
     }
     std::string text = table.text(2);
@@ -115,6 +116,8 @@ class VariantTables {
     const Estimate time = best.time();
     std::vector<std::string> remarks;
     if (time.is_throttled) remarks.emplace_back("the device was slowed down during most samples");
+    if (!best.device_limits->is_known(best.demand, best.row.threads()))
+      remarks.emplace_back("the cores were too busy to measure the limit on so many threads");
     if (time.includes_launch_delay)
       remarks.emplace_back("the time includes the delay of launching");
     if (!best.check.message.empty()) remarks.push_back(best.check.message);
@@ -160,8 +163,8 @@ std::string describe_limits(const std::vector<Measurement>& measurements) {
                {"empty kernel", figures}});
   for (const auto& [threads, limits] : ceilings_in(measurements)) {
     table.add({backend == Backend::cpu ? std::to_string(threads) : "",
-               with_prefix(limits.read, "B/s"), with_prefix(limits.write, "B/s"),
-               with_prefix(limits.copy, "B/s"), with_prefix(limits.update, "B/s"),
+               with_prefix(limits.memory().read, "B/s"), with_prefix(limits.memory().write, "B/s"),
+               with_prefix(limits.memory().copy, "B/s"), with_prefix(limits.memory().update, "B/s"),
                with_prefix(limits.flops_per_second, "flop/s"),
                with_prefix(limits.idle_seconds, "s")});
   }

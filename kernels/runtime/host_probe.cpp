@@ -7,14 +7,18 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 #include <sys/resource.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <cstring>
 #include <ctime>
 #include <fstream>
 #include <map>
 
-#include "kernels/runtime/device.hpp"
 #include "kernels/runtime/parallel.hpp"
 #include "kernels/runtime/probe.hpp"
 
@@ -25,39 +29,63 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<double> tag;
 constexpr Index lanes = hn::MaxLanes(tag);
 
-constexpr Index part = 1 << 17, line = 8;  // In doubles.
+constexpr Index line = 8;  // In doubles.
 
 /// One core needs several streams to keep the memory busy. Each starts at another offset, or they
 /// would share cache sets.
-template <class Body>
-HWY_INLINE void in_streams(const Body& body) {
-  constexpr Index streams = 8, length = part / streams;
+template <Index Streams, class Body>
+HWY_INLINE void in_streams(Index count, const Body& body) {
+  const Index length = std::max<Index>(0, count / Streams - 9 * line);
   for (Index i = 0; i < length; i += line) {
-    for (Index stream = 0; stream < streams; ++stream) {
-      const Index first = stream * length + ((i + stream * 9 * line) & (length - 1));
-      for (Index k = 0; k < line; k += lanes) body(first + k);
+    for (Index stream = 0; stream < Streams; ++stream) {
+      for (Index k = 0; k < line; k += lanes) body(stream * length + i + k);
     }
   }
+  for (Index i = Streams * length; i < count; i += lanes) body(i);
 }
 
-void stream_part(Traffic traffic, const double* from, double* to) {
+template <Index Streams, bool PastCache>
+void stream_in(Traffic traffic, const double* from, double* to, Index count) {
+  const auto store = [&](auto values, Index i) HWY_ATTR {
+    PastCache ? Stream(values, tag, to + i) : Store(values, tag, to + i);
+  };
   if (traffic == Traffic::read) {
     auto bits = Zero(tag);
-    in_streams([&](Index i) HWY_ATTR { bits = Or(bits, Load(tag, from + i)); });
+    in_streams<Streams>(count, [&](Index i) HWY_ATTR { bits = Or(bits, Load(tag, from + i)); });
     [[maybe_unused]] const volatile double needed = GetLane(bits);
   } else if (traffic == Traffic::update) {
-    in_streams([&](Index i) HWY_ATTR { Store(Neg(Load(tag, from + i)), tag, to + i); });
+    in_streams<Streams>(count, [&](Index i) HWY_ATTR { store(Neg(Load(tag, from + i)), i); });
   } else if (traffic == Traffic::copy) {
-    for (Index i = 0; i < part; i += lanes) Stream(Load(tag, from + i), tag, to + i);
+    in_streams<Streams>(count, [&](Index i) HWY_ATTR { store(Load(tag, from + i), i); });
   } else {
-    for (Index i = 0; i < part; i += lanes) Stream(Zero(tag), tag, to + i);
+    in_streams<Streams>(count, [&](Index i) HWY_ATTR { store(Zero(tag), i); });
   }
   hwy::FlushStream();
 }
 
+/// The C library may have instructions that fill a line of the cache without reading it.
+void stream_by_library(Traffic traffic, const double* from, double* to, Index count) {
+  const std::size_t bytes = count * sizeof(double);
+  traffic == Traffic::copy ? std::memcpy(to, from, bytes) : std::memset(to, 0, bytes);
+}
+
+/// Which is fastest depends on the processor, the traffic and the size.
+constexpr std::array in_place_loops{stream_in<2, false>, stream_in<4, false>, stream_in<8, false>};
+constexpr std::array storing_loops{stream_in<4, false>, stream_in<1, true>, stream_in<2, true>,
+                                   stream_by_library};
+
+constexpr std::span<const decltype(&stream_by_library)> loops_for(Traffic traffic) {
+  if (traffic == Traffic::read || traffic == Traffic::update) return in_place_loops;
+  return storing_loops;
+}
+
+void stream_part(Traffic traffic, int loop, const double* from, double* to, Index count) {
+  loops_for(traffic)[loop](traffic, from, to, count);
+}
+
 /// Gives the number of operations. Twelve chains hide the latency and fit in sixteen registers.
 double multiply_and_add(double factor) {
-  constexpr int chains = 12, links = 1 << 19;
+  constexpr int chains = 12, links = 1 << 17;
   hn::Vec<decltype(tag)> sums[chains];
   for (int i = 0; i < chains; ++i) sums[i] = Iota(tag, i);
   for (int link = 0; link < links; ++link) {
@@ -79,13 +107,26 @@ HWY_EXPORT(multiply_and_add);
 
 namespace {
 
+#ifdef __x86_64__
 void evict_line(const std::byte* address) {
-#ifdef __aarch64__
-  asm volatile("dc civac, %0" : : "r"(address) : "memory");
-#else
-  hwy::FlushCacheline(address);
-#endif
+  // On Intel's processors the older instruction waits for each line.
+  static const bool overlaps = [] {
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_CLFLUSHOPT);
+  }();
+  if (!overlaps) return hwy::FlushCacheline(address);
+  asm volatile("clflushopt %0" : : "m"(*address) : "memory");
 }
+void finish_evicting() { asm volatile("mfence" : : : "memory"); }
+#elif defined(__aarch64__)
+void evict_line(const std::byte* address) {
+  asm volatile("dc civac, %0" : : "r"(address) : "memory");
+}
+void finish_evicting() { asm volatile("dsb sy" : : : "memory"); }
+#else
+void evict_line(const std::byte* address) { hwy::FlushCacheline(address); }
+void finish_evicting() { std::atomic_thread_fence(std::memory_order_seq_cst); }
+#endif
 
 std::size_t last_level_bytes() {
   // Not sysconf, which gives a virtual machine the cache of its host's whole socket.
@@ -124,22 +165,20 @@ struct Usage {
 class HostProbe : public Probe {
  public:
   std::size_t cache_bytes() override { return cache_bytes_; }
+  /// Line by line, since reading other memory would not reach the caches of other cores.
   void evict(const std::vector<std::span<std::byte>>& arrays) override {
-    std::size_t total = 0;
-    for (const std::span<std::byte> array : arrays) total += array.size();
-    // Flushing so many lines one by one would take too long.
-    if (total > std::max<std::size_t>(4 * cache_bytes_, 64 << 20)) return read_ballast();
     for (const std::span<std::byte> array : arrays) {
       for (std::size_t i = 0; i < array.size(); i += 64) evict_line(&array[i]);
+      if (!array.empty()) evict_line(&array.back());
     }
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+    finish_evicting();
   }
 
   void hold() override { held_ = Usage::now(); }
   void release() override { released_ = Usage::now(); }
   bool hold_expired() override { return false; }
 
-  void pace(int threads) override { in_parts(threads, threads, issue_instructions); }
+  void pace(int threads) override { in_parts(threads, issue_instructions); }
   /// The host states no speed, so this follows from the best of a short trial. It is stricter than
   /// a GPU's, since a shared core that slows the pace by a quarter can halve a kernel's speed.
   double pace_limit(int threads) override {
@@ -160,45 +199,39 @@ class HostProbe : public Probe {
   }
 
   void idle(int threads) override {
-    in_parts(threads, threads, [](Index /*first*/) { asm volatile(""); });
+    in_parts(threads, [](Index /*first*/) { asm volatile(""); });
   }
-  void stream(Traffic traffic, std::span<std::byte> memory, int threads) override {
-    using HWY_STATIC_DISPATCH(part);
+  int loops(Traffic traffic) override {
+    return static_cast<int>(HWY_STATIC_DISPATCH(loops_for)(traffic).size());
+  }
+  void stream(Traffic traffic, int loop, std::span<std::byte> memory, int threads) override {
+    constexpr Index page = 512;  // In doubles.
     auto* const values = reinterpret_cast<double*>(memory.data());
     const auto all = static_cast<Index>(memory.size() / sizeof(double));
     const Index count = traffic == Traffic::copy ? all / 2 : all;
-    in_parts(threads, count / part, [&](Index i) {
-      HWY_DYNAMIC_DISPATCH(stream_part)(traffic, values + i * part,
-                                        values + all - count + i * part);
+    const auto start_of = [&](Index part) { return count / page * part / threads * page; };
+    in_parts(threads, [&](Index part) {
+      const Index first = start_of(part), size = start_of(part + 1) - first;
+      HWY_DYNAMIC_DISPATCH(stream_part)(traffic, loop, values + first, values + all - count + first,
+                                        size);
     });
   }
   double compute(int threads) override {
     std::atomic<double> operations = 0;
-    in_parts(threads, threads,
+    in_parts(threads,
              [&](Index /*part*/) { operations += HWY_DYNAMIC_DISPATCH(multiply_and_add)(0.5); });
     return operations;
   }
 
  private:
   template <class Body>
-  static void in_parts(int threads, Index parts, const Body& body) {
+  static void in_parts(int threads, const Body& body) {
     Context context;
     context.threads = threads;
-    cpu::parallel_for(context, parts, body, 1);
-  }
-
-  void read_ballast() {
-    const std::size_t bytes = ballast_bytes(cache_bytes_);
-    if (!ballast_) {
-      const std::unique_ptr<Device> host = open_host();
-      ballast_ = host->allocate(bytes);
-      host->fill(ballast_.get(), 1, bytes);  // Pages that were never written are all one page.
-    }
-    stream(Traffic::read, {ballast_.get(), bytes}, 1);
+    cpu::parallel_for(context, threads, body, 1);
   }
 
   std::size_t cache_bytes_ = last_level_bytes();
-  Device::Memory ballast_;
   std::map<int, double> pace_limits_;
   Usage held_{}, released_{};
 };

@@ -66,6 +66,12 @@ int attribute(cudaDeviceAttr name) {
   return value;
 }
 
+/// How much to read so that a cache holds nothing else, as a size that `Probe::stream` takes.
+constexpr std::size_t ballast_bytes(std::size_t cache_bytes) {
+  constexpr std::size_t unit = 2 << 20;
+  return (2 * cache_bytes + unit - 1) / unit * unit;
+}
+
 class GpuProbe : public Probe {
  public:
   GpuProbe() {
@@ -84,7 +90,7 @@ class GpuProbe : public Probe {
 
   std::size_t cache_bytes() override { return cache_bytes_; }
   void evict(const std::vector<std::span<std::byte>>& /*arrays*/) override {
-    stream(Traffic::read, {reinterpret_cast<std::byte*>(ballast_), ballast_bytes_}, 1);
+    stream(Traffic::read, 0, {reinterpret_cast<std::byte*>(ballast_), ballast_bytes_}, 1);
   }
 
   void hold() override {
@@ -102,7 +108,9 @@ class GpuProbe : public Probe {
   double stolen_share() override { return 0; }
 
   void idle(int /*threads*/) final { launch(spin_kernel, {1, 1}, context_, 0LL); }
-  void stream(Traffic traffic, std::span<std::byte> memory, int /*threads*/) override {
+  int loops(Traffic /*traffic*/) override { return 1; }
+  void stream(Traffic traffic, int /*loop*/, std::span<std::byte> memory,
+              int /*threads*/) override {
     const std::array kernels{stream_kernel<Traffic::read>, stream_kernel<Traffic::write>,
                              stream_kernel<Traffic::copy>, stream_kernel<Traffic::update>};
     auto* const pairs = reinterpret_cast<double2*>(memory.data());

@@ -37,17 +37,13 @@ class Probe {
 
   /// The least that a kernel can do.
   virtual void idle(int threads) = 0;
-  /// Moves memory as fast as it can. The size is a multiple of 2 MiB.
-  virtual void stream(Traffic traffic, std::span<std::byte> memory, int threads) = 0;
+  /// How many loops `stream` has for this traffic. Any of them may be the fastest.
+  virtual int loops(Traffic traffic) = 0;
+  /// Moves memory with one of those. The size is a multiple of 2 MiB.
+  virtual void stream(Traffic traffic, int loop, std::span<std::byte> memory, int threads) = 0;
   /// Multiplies and adds doubles as fast as it can, and gives the number of operations.
   virtual double compute(int threads) = 0;
 };
-
-/// How much to read so that a cache holds nothing else, as a size that `Probe::stream` takes.
-constexpr std::size_t ballast_bytes(std::size_t cache_bytes) {
-  constexpr std::size_t unit = 2 << 20;
-  return (2 * cache_bytes + unit - 1) / unit * unit;
-}
 
 std::unique_ptr<Probe> open_host_probe();
 

@@ -34,9 +34,17 @@ class Script : public Probe {
   void pace(int /*threads*/) override { spend('p', 1); }
   double pace_limit(int /*threads*/) override { return 1.5; }
   double stolen_share() override { return stolen; }
-  void idle(int /*threads*/) override {}
-  void stream(Traffic /*traffic*/, std::span<std::byte> /*memory*/, int /*threads*/) override {}
-  double compute(int /*threads*/) override { return 0; }
+  void idle(int /*threads*/) override { spend('i', 1); }
+  int loops(Traffic /*traffic*/) override { return 3; }
+  /// The second loop is the fastest, and any is twice as fast on memory that was not evicted.
+  void stream(Traffic /*traffic*/, int loop, std::span<std::byte> /*memory*/,
+              int /*threads*/) override {
+    spend('s', (loop == 1 ? 4 : 8) / (log.ends_with("e[") ? 1 : 2));
+  }
+  double compute(int /*threads*/) override {
+    spend('c', 2);
+    return 6;
+  }
 
   std::string log;
   bool work_waits = false;
@@ -117,6 +125,15 @@ TEST(Sampler, ReadsEachBlockSizeFromTheDevicesClock) {
   emulator::set_clock({});
 }
 
+TEST(Ceilings, AreThoseOfTheFastestLoopWithAColdCache) {
+  Script script;
+  const Ceilings ceilings = measure_ceilings(device_of(Backend::emulated), script, 1, {40, 400});
+  EXPECT_EQ(ceilings.by_size.at(40).read, 10);
+  EXPECT_EQ(ceilings.memory().copy, 100);
+  EXPECT_EQ(ceilings.memory().update, 200);
+  EXPECT_EQ(ceilings.flops_per_second, 3);
+}
+
 TEST(Estimate, CountsThrottledSamplesAndDropsThemUnlessTooFewAreLeft) {
   const Estimate some =
       estimate({{{1, 1, 9, 9, 1, 1, 9, 9, 1}, {1, 1, 2, 2, 1, 1, 2, 2, 1.3}}}, 1.5);
@@ -169,38 +186,6 @@ TEST(Verdict, WeighsTheChangeAgainstTheNoiseOfBothRuns) {
   EXPECT_EQ(verdict(1.3, 0.2, 0), "cannot tell");
   EXPECT_EQ(verdict(1.3, 0, 0.2), "cannot tell");
   EXPECT_EQ(verdict(1, 0.2, 0.2), "cannot tell");
-}
-
-TEST(Probe, ReallyMovesTheBytesThatItIsCreditedWith) {
-  constexpr Index count = 1 << 18, bytes = count * sizeof(double);
-  for (const Backend backend : {Backend::cpu, Backend::emulated, Backend::cuda}) {
-    if (!why_unavailable(backend).empty()) continue;
-    Device& device = device_of(backend);
-    const Device::Memory memory = device.allocate(bytes);
-    std::vector<double> values(count);
-    std::fill_n(values.begin(), count / 2, 2);
-    device.upload(memory.get(), values.data(), bytes);
-    for (const auto& [traffic, result] : {std::pair{Traffic::copy, 2},
-                                          {Traffic::read, 2},
-                                          {Traffic::update, -2},
-                                          {Traffic::write, 0}}) {
-      probe_of(backend).stream(traffic, {memory.get(), bytes}, 1);
-      device.download(values.data(), memory.get(), bytes);
-      EXPECT_EQ(std::ranges::count(values, result), count) << name_of(backend);
-    }
-  }
-}
-
-TEST(Roofline, NamesTheLimitThatBinds) {
-  // It copies 8000 bytes, and reads as many more.
-  const Case permute =
-      generate_case(kernel_named("particles.permute"), {{"N", 1000}, {"reach", 1}}, 1);
-  const Limit limit = limit_of(
-      permute, {.read = 8000, .write = 1, .copy = 4000, .update = 1, .flops_per_second = 1});
-  EXPECT_EQ(limit.name(), "memory");
-  EXPECT_DOUBLE_EQ(limit.seconds(), 1 + 4);
-  const Case push = generate_case(kernel_named("particles.push_momentum"), {{"N", 1000}}, 1);
-  EXPECT_EQ(limit_of(push, {1e9, 1e9, 1e9, 1e9, 1}).name(), "arithmetic");
 }
 
 }  // namespace

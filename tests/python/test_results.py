@@ -44,6 +44,12 @@ def test_a_row_has_both_caches_and_its_share_of_a_measured_limit(bench):
     assert limits["copy_bytes_per_second"] > 0 and limits["flops_per_second"] > 0
 
 
+def test_a_warm_time_has_no_share_of_the_limit(json_of):
+    command = "kassay bench array.copy --backend cpu --axis N=64 --threads 1 --seconds 0"
+    (row,) = json_of(*command.split(), "--cache", "warm")["benchmarks"]
+    assert row["outcome"] == "passed" and "share_of_limit" not in row
+
+
 @pytest.mark.parametrize(
     ("factor", "noise", "pace", "verdict", "status"),
     [

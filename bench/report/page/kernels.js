@@ -88,11 +88,17 @@ function rooflineAt(run, limits) {
     points: [Math.min(...intensities), peak / bandwidth, Math.max(...intensities)].map((x) => ({ x, y: Math.min(peak, x * bandwidth) })),
   });
   const families = groupBy(withFlops, (row) => row.kernel.split(".")[0]).map(([name, rows], i) => ({ name, colour: colourAt(i), points: rows.map(point) }));
+  // Files of 0.1.0 have only the largest size.
+  const sizes = limits.by_size ?? [limits];
+  const kinds = ["read", "write", "copy", "update"];
+  const rates = (size) => kinds.map((kind) => size[`${kind}_bytes_per_second`]);
+  const roofs = [roof(Math.max(...sizes.flatMap(rates))), roof(limits.copy_bytes_per_second, true)];
   return [
-    note(`Measured in this run: read ${withPrefix(limits.read_bytes_per_second, "B/s")}, write ${withPrefix(limits.write_bytes_per_second, "B/s")}, ` +
-      `copy ${withPrefix(limits.copy_bytes_per_second, "B/s")} (solid), update in place ${withPrefix(limits.update_bytes_per_second, "B/s")} (dashed), ` +
-      `FP64 ${withPrefix(peak, "flop/s")}. Each kernel is at its largest size and best tuning, with a cold cache.`),
-    chart([roof(limits.copy_bytes_per_second), roof(limits.update_bytes_per_second, true), ...families], "flops per byte", "flops per second", (x) => Number(x.toPrecision(3))),
+    note(`The solid roof is the highest bandwidth in the table, and the dashed one that of a large copy. FP64 peaks at ${withPrefix(peak, "flop/s")}. ` +
+      "Each kernel is at its largest size and best tuning, with a cold cache."),
+    columns(
+      chart([...roofs, ...families], "flops per byte", "flops per second", (x) => Number(x.toPrecision(3))),
+      table(["memory touched", ...kinds], sizes.map((size) => [withPrefix(size.bytes, "B"), ...rates(size).map((rate) => withPrefix(rate, "B/s"))]))),
   ];
 }
 
