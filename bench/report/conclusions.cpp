@@ -58,6 +58,7 @@ std::map<std::string, ColdTime> best_by_kernel(const SavedRun& run) {
 
 Correctness correctness_of(const SavedRun& run) {
   using enum Correctness::Answer;
+  const auto is_on_gpu = [](const Figure& step) { return step.name.starts_with("step/cuda/"); };
   // A suite's checks include those of what it timed.
   const auto& passed = run.passed_checks.empty() ? run.passed_timings : run.passed_checks;
   return {.answer = !run.failures.empty() ? wrong
@@ -67,7 +68,7 @@ Correctness correctness_of(const SavedRun& run) {
           .passed = passed,
           .ran_on_gpu = passed.contains("cuda") || run.passed_timings.contains("cuda") ||
                         std::ranges::count(run.failures, "cuda", &Unpassed::backend) > 0 ||
-                        std::ranges::count(run.staged_steps, "cuda", &StagedStep::backend) > 0,
+                        std::ranges::any_of(run.steps, is_on_gpu),
           .skips = grouped(run.skips)};
 }
 

@@ -145,9 +145,10 @@ def test_a_run_that_passed_says_so_and_what_it_left_out(draw):
         (bench(row("a.b", 0.5, outcome="failed", error_message="off")), "No: .*a.b/cpu.*off"),
         (step("fused", 1, sort=1), "Yes: 1 check"),
         (step("fused", 1, sort=1) | {"error_against_reference": None}, "Not known"),
+        (step("fused", 1) | {"backend": "cuda", "error_against_reference": None}, "Not(?!.*GPU)"),
         (read("resources.json"), "Not known"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_only_a_whole_run_with_a_check_is_called_right(draw, result, answer):
     assert re.match(answer, parts_of(draw(result))[RIGHT])

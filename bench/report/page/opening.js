@@ -66,8 +66,9 @@ function whatToSpeedUp({ gains, rows }) {
 
 function whereTimeGoes({ fastest_step: step }) {
   if (!step) return note("No step was timed by its stages. To time one, run: kassay step lwfa");
-  const largest = step.stages.slice(0, 5), rest = step.stages.slice(5);
-  const stages = [...largest, ...(rest.length > 0 ? [{ name: "the rest", share: sum(rest.map((stage) => stage.share)) }] : [])];
+  const largest = step.stages.filter((stage, i) => i === 0 || stage.name !== "other").slice(0, 5);
+  const rest = step.stages.filter((stage) => !largest.includes(stage));
+  const stages = [...largest, ...(rest.length > 0 ? [{ name: "other", share: sum(rest.map((stage) => stage.share)) }] : [])];
   return [
     answer("", `${percent(largest[0].share)} of ${withPrefix(step.seconds, "s")} is ${largest[0].name}.`),
     html("table", {}, stages.map(({ name, share }) =>
