@@ -39,7 +39,7 @@ class Script : public Probe {
   /// The second loop is the fastest, and any is twice as fast on memory that was not evicted.
   void stream(Traffic /*traffic*/, int loop, std::span<std::byte> /*memory*/,
               int /*threads*/) override {
-    spend('s', (loop == 1 ? 4 : 8) / (log.ends_with("e[") ? 1 : 2));
+    spend('s', (loop == 1 ? 4.0 : 8.0) / (log.ends_with("e[") ? 1 : 2));
   }
   double compute(int /*threads*/) override {
     spend('c', 2);
