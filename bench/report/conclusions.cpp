@@ -27,6 +27,7 @@ std::vector<SkipGroup> grouped(const std::vector<Unpassed>& skips) {
   std::map<std::pair<std::string, std::string>, Index> counts;
   for (const Unpassed& skip : skips) ++counts[{skip.backend, skip.message}];
   std::vector<SkipGroup> groups;
+  groups.reserve(counts.size());
   for (const auto& [key, count] : counts)
     groups.push_back({.backend = key.first, .reason = key.second, .count = count});
   std::ranges::stable_sort(groups, std::greater(), &SkipGroup::count);

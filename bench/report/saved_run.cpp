@@ -146,7 +146,7 @@ void add_step(SavedRun& run, const Json& step) {
     ++run.passed_timings[step.at("backend")];
   const Json phases = step.value("phases", Json());
   // A CUDA graph is one launch, so it has no stages.
-  if (!figure.time || phases.is_null() || step.value("graph", false)) return;
+  if (!figure.time || phases.empty() || step.value("graph", false)) return;
   StagedStep staged{.deck = step.at("deck"),
                     .backend = step.at("backend"),
                     .variant = step.at("variant"),
