@@ -130,7 +130,7 @@ def test_a_run_that_passed_says_so_and_what_it_left_out(draw):
     assert parts[RIGHT].startswith("Yes: 1 check passed and none failed.")
     assert "Nothing ran on a GPU" in parts[RIGHT] and "2 skipped on cuda: no driver" in parts[RIGHT]
     assert parts[GAINS].startswith("fused.hankel: it could save up to 60% of the step.")
-    assert "25% of the memory limit" in parts[GAINS]
+    assert "1 ms memory 25% 80% 60%" in parts[GAINS]
     assert parts[STEP].startswith("80% of 20 ms is transforms.")
     assert "no earlier run" in parts[CHANGED]
 
@@ -145,9 +145,10 @@ def test_a_run_that_passed_says_so_and_what_it_left_out(draw):
         (bench(row("a.b", 0.5, outcome="failed", error_message="off")), "No: .*a.b/cpu.*off"),
         (step("fused", 1, sort=1), "Yes: 1 check"),
         (step("fused", 1, sort=1) | {"error_against_reference": None}, "Not known"),
+        (step("fused", 1) | {"backend": "cuda", "error_against_reference": None}, "Not(?!.*GPU)"),
         (read("resources.json"), "Not known"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_only_a_whole_run_with_a_check_is_called_right(draw, result, answer):
     assert re.match(answer, parts_of(draw(result))[RIGHT])
