@@ -8,6 +8,7 @@
 #include "emulator/api/operand.hpp"
 #include "emulator/api/streams.hpp"
 #include "emulator/include/emulated/library.hpp"
+#include "emulator/runtime/variation.hpp"
 
 namespace kassay::emulator {
 
@@ -23,7 +24,7 @@ cudaError_t queue_cub(const char* name, void* scratch, std::size_t& scratch_byte
   const auto run = [=, bytes = scratch_bytes] {
     const Operand space("scratch space", scratch, bytes);
     space.touch(0, needed, Use::write);
-    std::memset(scratch, 0xFF, needed);
+    fill_undefined(scratch, needed);
     std::memset(space.initialised(), 0, needed);
     algorithm();
     count_library_call(name);

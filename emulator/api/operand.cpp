@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "emulator/runtime/variation.hpp"
 #include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {
@@ -23,6 +24,7 @@ void Operand::touch(std::size_t offset, std::size_t bytes, Use use) const {
 
 void Operand::read(std::size_t offset, std::size_t bytes) const {
   touch(offset, bytes, Use::read);
+  if (tolerates_uninitialised_reads) return;
   if (const void* first = std::memchr(initialised() + offset, 0, bytes)) {
     const auto byte = static_cast<const std::uint8_t*>(first) - buffer_->initialised.data();
     throw Fault{Kind::uninitialised_read,

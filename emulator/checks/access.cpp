@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
 #include "emulator/runtime/variables.hpp"
+#include "emulator/runtime/variation.hpp"
 #include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {
@@ -27,7 +27,7 @@ Buffer* enter_block(Buffer& variable) {
   if (variable.last_block != running.order.block) {
     variable.last_block = running.order.block;
     std::ranges::fill(variable.initialised, 0);
-    std::memset(reinterpret_cast<void*>(variable.start), 0xFF, variable.size);
+    fill_undefined(reinterpret_cast<void*>(variable.start), variable.size);
   }
   return &variable;
 }
@@ -111,6 +111,7 @@ void stop_at_range(const Buffer& buffer, std::size_t offset, std::size_t size, U
 }
 
 void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
+  if (tolerates_uninitialised_reads) return;
   const std::uint8_t* const flags = buffer.initialised.data() + offset;
   // Padding follows a member, and ends at the next multiple of an alignment that exceeds it.
   for (std::size_t end = 0, start = 0; end < size;) {
@@ -122,6 +123,14 @@ void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::siz
       stop_launch({Kind::uninitialised_read, buffer.describe(to_string(use), offset, size)});
     }
   }
+}
+
+void mark_initialised(const void* address, std::size_t size) {
+  Buffer* buffer = find_buffer(address);
+  if (buffer == nullptr || !running.on_device()) return;
+  if (buffer->space == Space::shared) buffer = enter_block(*buffer);
+  const std::size_t offset = buffer->offset_of(address);
+  if (buffer->holds(offset, size)) std::fill_n(buffer->initialised.data() + offset, size, 1);
 }
 
 void check_volatile_access(const void* address, std::size_t size, Use use, const void* site) {

@@ -15,6 +15,9 @@ namespace kassay::emulator {
 /// Sets the size of dynamic shared memory for the next launch, and the limit on all of it.
 void prepare_shared_memory(std::size_t dynamic_bytes, std::size_t limit);
 
+/// For a write that is checked as an atomic, which would otherwise count as reading the old value.
+void mark_initialised(const void* address, std::size_t size);
+
 void check_volatile_access(const void* address, std::size_t size, Use use, const void* site);
 
 // The rare paths of check_access.

@@ -69,12 +69,13 @@ struct AlignmentCheck {
 
 }  // namespace
 
-std::uint64_t begin_atomic(const void* address, std::size_t size) {
+std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind) {
   if (reinterpret_cast<std::uintptr_t>(address) % size != 0) fail_alignment(address, size);
   if (launch_has_fenced && running.on_device()) {
     raise_flag(address);
     see_flag(address);
   }
+  if (kind == Atomic::exchange) mark_initialised(address, size);
   check_access(address, size, Use::atomic, CALLER);
   if (size == 8) return *static_cast<const std::uint64_t*>(address);
   if (size == 4) return *static_cast<const std::uint32_t*>(address);

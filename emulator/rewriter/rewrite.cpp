@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "emulator/rewriter/locals.hpp"
 #include "emulator/rewriter/refusals.hpp"
 #include "emulator/rewriter/tokens.hpp"
 
@@ -207,8 +208,10 @@ void rewrite_at(Tokens& tokens, std::size_t i, BodyRange& device_code) {
   Token& token = tokens[i];
   if (!token.output.ends_with(token.text)) return;  // An earlier rewrite has dealt with it.
   const bool in_device_code = i > device_code.open && i < device_code.close;
-  if (!in_device_code && is_any(token, {"__global__", "__device__"}))
+  if (!in_device_code && is_any(token, {"__global__", "__device__"})) {
     device_code = body_after(tokens, i);
+    if (tokens[device_code.open].text == "{") mark_unset_locals(tokens, device_code.open);
+  }
   if (token.text == "<") {
     if (tokens.is_triple(i, '<') && tokens[i - 1].text != "operator") rewrite_launch(tokens, i);
   } else if (token.text == "__global__") {

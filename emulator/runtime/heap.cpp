@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <cstring>
 #include <deque>
 #include <map>
 #include <string>
 #include <system_error>
+
+#include "emulator/runtime/variation.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -65,7 +66,7 @@ Buffer* Heap::allocate(std::size_t bytes) {
   void* const data = reinterpret_cast<void*>(buffer->start);
   *buffer =
       Buffer(Space::global, "allocation " + std::to_string(++allocations_), data, bytes, false);
-  std::memset(data, 0xFF, bytes);
+  fill_undefined(data, bytes);
   allocated_ += bytes;
   return buffer;
 }

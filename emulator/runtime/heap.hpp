@@ -12,7 +12,7 @@ namespace kassay::emulator {
 /// no constructor or destructor to run, since other static objects may call CUDA.
 class Heap {
  public:
-  /// Filled with 0xFF, which reads as NaN. Null if there is no room.
+  /// Its contents are undefined. Null if there is no room.
   Buffer* allocate(std::size_t bytes);
   /// The slot goes on answering, as freed, until enough others have been released after it.
   void release(Buffer& buffer);

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <iterator>
 #include <map>
 #include <span>
 #include <vector>
 
 #include "emulator/runtime/limits.hpp"
+#include "emulator/runtime/variation.hpp"
 
 namespace kassay::emulator {
 
@@ -74,7 +74,8 @@ bool register_variable(Space space, const char* name, const volatile void* data,
 void* allocate_on_host(Space space, std::size_t bytes) {
   void* block = nullptr;
   if (posix_memalign(&block, 256, bytes + 2 * host_margin) != 0) return nullptr;
-  void* const data = std::memset(static_cast<char*>(block) + host_margin, 0xFF, bytes);
+  void* const data = static_cast<char*>(block) + host_margin;
+  fill_undefined(data, bytes);
   register_variable(space, space == Space::pinned ? "pinned allocation" : "managed allocation",
                     data, bytes);
   ++host_allocations;

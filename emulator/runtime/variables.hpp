@@ -11,7 +11,7 @@ namespace kassay::emulator {
 /// The variable or host allocation that an address lies in, or in whose margins.
 Buffer* find_variable(const void* address);
 
-/// Pinned or managed memory, filled with 0xFF. Null if there is no room.
+/// Pinned or managed memory, with undefined contents. Null if there is no room.
 void* allocate_on_host(Space space, std::size_t bytes);
 Buffer* find_host_allocation(const void* address);
 void release_on_host(const Buffer& allocation);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "emulator/runtime/variation.hpp"
+
 namespace kassay::emulator {
 
 unsigned Warp::complete_operation(Epoch& now) {
@@ -43,9 +45,9 @@ unsigned Warp::converge() {
 }
 
 void Warp::carry_out(WarpOperation operation, unsigned group) {
-  // What an absent lane gives is undefined, and harmless if unused. These bits read as NaN or -1.
-  std::uint64_t offered[lanes_per_warp];
-  std::ranges::fill(offered, ~std::uint64_t{0});
+  // What an absent lane gives is undefined, and harmless if unused.
+  std::uint64_t offered[lanes_per_warp] = {};
+  for_each_lane(~group, [&](int lane) { offered[lane] = undefined_word(lane); });
   for_each_lane(group, [&](int lane) { offered[lane] = requests[lane].value; });
   const auto lanes_offering = [&](std::uint64_t value) {
     unsigned lanes = 0;

@@ -54,6 +54,15 @@ void observe_findings(std::function<void(const Finding&)> observer);
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);
 
+/// Chooses what CUDA leaves undefined: a shuffle from an absent lane, CUB's undefined results, and
+/// the first contents of local variables, shared memory and later allocations. Variation 0, the
+/// default, sets all their bits, and 1 clears them. 2 makes them large, finite and positive in any
+/// type. Each of the rest gives its own pseudo-random bytes, which start again at this call.
+void set_variation(unsigned variation);
+
+/// While this is on, an uninitialised read is no finding, and gives the variation's bytes.
+void tolerate_uninitialised_reads(bool tolerate);
+
 /// A library call counts as a launch of one thread.
 struct Launch {
   std::int64_t blocks;

@@ -11,13 +11,15 @@
 
 namespace kassay::emulator {
 
+enum class Atomic : std::uint8_t { update, exchange };
+
 /// Checks the access, and returns the old value.
-__device__ std::uint64_t begin_atomic(const void* address, std::size_t size);
+__device__ std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind);
 __device__ void end_atomic(void* address, std::size_t size, std::uint64_t bits);
 
 template <class T, class Update>
-__device__ T update_atomically(T* address, Update update) {
-  const T old = from_bits<T>(begin_atomic(address, sizeof(T)));
+__device__ T update_atomically(T* address, Update update, Atomic kind = Atomic::update) {
+  const T old = from_bits<T>(begin_atomic(address, sizeof(T), kind));
   end_atomic(address, sizeof(T), to_bits<T>(update(old)));
   return old;
 }
@@ -37,7 +39,6 @@ inline namespace kassay_emulated {
 
 KASSAY_ATOMIC(atomicAdd, (old + value), int, unsigned, unsigned long long, float, double)
 KASSAY_ATOMIC(atomicSub, (old - value), int, unsigned)
-KASSAY_ATOMIC(atomicExch, value, int, unsigned, unsigned long long, float)
 KASSAY_ATOMIC(atomicMin, (value < old ? value : old), int, unsigned, long long, unsigned long long)
 KASSAY_ATOMIC(atomicMax, (value > old ? value : old), int, unsigned, long long, unsigned long long)
 KASSAY_ATOMIC(atomicInc, (old >= value ? 0 : old + 1), unsigned)
@@ -47,6 +48,12 @@ KASSAY_ATOMIC(atomicOr, (old | value), int, unsigned, long long, unsigned long l
 KASSAY_ATOMIC(atomicXor, (old ^ value), int, unsigned, long long, unsigned long long)
 
 #undef KASSAY_ATOMIC
+
+template <kassay::emulator::OneOf<int, unsigned, unsigned long long, float> T>
+__device__ T atomicExch(T* address, std::type_identity_t<T> value) {
+  return kassay::emulator::update_atomically(
+      address, [=](T) { return value; }, kassay::emulator::Atomic::exchange);
+}
 
 template <kassay::emulator::OneOf<int, unsigned, unsigned long long, unsigned short> T>
 __device__ T atomicCAS(T* address, std::type_identity_t<T> expected,

@@ -6,18 +6,12 @@
 
 #include "kernel.hpp"
 #include "synchronisation.hpp"
+#include "undefined.hpp"
 
 namespace kassay::emulator {
 
 __device__ inline unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
-
-/// What a thread gets where a result is undefined. Its bits read as NaN or -1.
-template <class T>
-__device__ T undefined(T value) {
-  __builtin_memset(static_cast<void*>(&value), 0xFF, sizeof value);
-  return value;
 }
 
 /// Members are ranked by lane. Every member must make each call, and none orders memory.

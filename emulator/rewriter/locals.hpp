@@ -1,0 +1,13 @@
+// Gives local variables that have no initialiser the contents that the variation chooses.
+#pragma once
+
+#include <cstddef>
+
+#include "emulator/rewriter/tokens.hpp"
+
+namespace kassay::emulator {
+
+/// Adds a call of `leave_unset` after each such declaration in the block that starts at `open`.
+void mark_unset_locals(Tokens& tokens, std::size_t open);
+
+}  // namespace kassay::emulator
