@@ -1,7 +1,8 @@
 # The emulator: a rewriter that runs during the build, and the library that emulated code calls.
 
 add_library(kassay_rewriter STATIC
-  rewriter/locals.cpp rewriter/refusals.cpp rewriter/rewrite.cpp rewriter/tokens.cpp)
+  rewriter/locals.cpp rewriter/refusals.cpp rewriter/restrict.cpp rewriter/rewrite.cpp
+  rewriter/tokens.cpp)
 
 add_executable(kassay_rewrite rewriter/main.cpp)
 target_link_libraries(kassay_rewrite PRIVATE kassay_rewriter)

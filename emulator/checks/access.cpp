@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
+#include "emulator/checks/locks.hpp"
+#include "emulator/include/emulated/loads.hpp"
 #include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/variation.hpp"
 #include "emulator/runtime/work.hpp"
@@ -50,7 +52,7 @@ bool is_built_in(const void* address) {
 
 [[gnu::noinline]] Buffer* resolve_slowly(const void* address, std::size_t size, Use use) {
   Buffer* const variable = find_variable(address);
-  const bool only_reads = use == Use::read || use == Use::poll;
+  const bool only_reads = is_load(use);
   if (variable == nullptr) {
     if (only_reads && (is_built_in(address) || is_read_only(address))) return nullptr;
     running.stray = reinterpret_cast<std::uintptr_t>(address);
@@ -81,6 +83,30 @@ Buffer* resolve_outside_heap(const void* address, std::size_t size, Use use) {
     if (variable->offset_of(address) < variable->size) return enter_block(*variable);
   }
   return resolve_slowly(address, size, use);
+}
+
+void mark_initialised(const void* address, std::size_t size) {
+  Buffer* buffer = find_buffer(address);
+  if (buffer == nullptr) return;
+  if (buffer->space == Space::shared) buffer = enter_block(*buffer);
+  const std::size_t offset = buffer->offset_of(address);
+  if (buffer->holds(offset, size)) std::fill_n(buffer->initialised.data() + offset, size, 1);
+}
+
+void check_read_only(const void* address, std::size_t size, const char* through) {
+  Buffer* const buffer = running.on_device() ? heap.find(address) : nullptr;
+  if (buffer == nullptr) return;
+  const std::size_t offset = buffer->offset_of(address);
+  if (!buffer->holds(offset, size)) return;
+  for (const History::Cell& cell : buffer->history.cells_of(offset, size)) {
+    for (const Access* earlier : {&cell.write, &cell.others[0], &cell.others[1]}) {
+      if (earlier->epoch() < running.order.launch || is_load(earlier->use())) continue;
+      stop_launch({Kind::race,
+                   fmt::format("{} through {}, which may give a stale value,",
+                               buffer->describe("read", offset, size), through),
+                   describe_rival(*earlier)});
+    }
+  }
 }
 
 void report_host_access(const Buffer& buffer, const void* address, std::size_t size, Use use) {
@@ -125,14 +151,6 @@ void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::siz
   }
 }
 
-void mark_initialised(const void* address, std::size_t size) {
-  Buffer* buffer = find_buffer(address);
-  if (buffer == nullptr || !running.on_device()) return;
-  if (buffer->space == Space::shared) buffer = enter_block(*buffer);
-  const std::size_t offset = buffer->offset_of(address);
-  if (buffer->holds(offset, size)) std::fill_n(buffer->initialised.data() + offset, size, 1);
-}
-
 void check_volatile_access(const void* address, std::size_t size, Use use, const void* site) {
   // This is how the host and a running kernel signal to each other.
   const Buffer* const shared_with_host = find_host_allocation(address);
@@ -142,21 +160,14 @@ void check_volatile_access(const void* address, std::size_t size, Use use, const
   }
   const bool may_be_flag = launch_has_fenced && running.on_device();
   if (use == Use::read) {
+    check_access(address, size, Use::poll, site);
     if (may_be_flag) see_flag(address);
-    return check_access(address, size, Use::poll, site);
+  } else if (may_be_flag && is_ready_to_release()) {
+    check_access(address, size, Use::signal, site);
+    raise_flag(address, note_signal(address));
+  } else {
+    check_access(address, size, Use::write, site);
   }
-  Buffer* const buffer = may_be_flag && follows_fence() ? find_buffer(address) : nullptr;
-  if (buffer == nullptr || !buffer->holds(buffer->offset_of(address), size)) {
-    return check_access(address, size, Use::write, site);
-  }
-  std::fill_n(buffer->initialised.data() + buffer->offset_of(address), size, 1);
-  check_access(address, size, Use::atomic, site);
-  raise_flag(address);
-}
-
-void stop_at_race(const Buffer& buffer, std::size_t offset, std::size_t size, Use use,
-                  const Access& rival) {
-  stop_launch({Kind::race, buffer.describe(to_string(use), offset, size), describe_rival(rival)});
 }
 
 }  // namespace kassay::emulator

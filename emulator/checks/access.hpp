@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "emulator/checks/races.hpp"
 #include "emulator/runtime/buffer.hpp"
 #include "emulator/runtime/fiber.hpp"
 #include "emulator/runtime/heap.hpp"
@@ -28,8 +29,6 @@ void check_host_access(const void* address, std::size_t size, Use use);
 Buffer* resolve_outside_heap(const void* address, std::size_t size, Use use);
 [[noreturn]] void stop_at_range(const Buffer& buffer, std::size_t offset, std::size_t size,
                                 Use use);
-[[noreturn]] void stop_at_race(const Buffer& buffer, std::size_t offset, std::size_t size, Use use,
-                               const Access& rival);
 
 inline bool all_set(const std::uint8_t* flags, std::size_t count) {
   constexpr std::uint8_t ones[16] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -57,15 +56,16 @@ inline bool all_set(const std::uint8_t* flags, std::size_t count) {
   const std::size_t offset = buffer->offset_of(address);
   if (!buffer->holds(offset, size)) stop_at_range(*buffer, offset, size, use);
 
-  const Order& order = running.order;
+  Order& order = running.order;
+  if (is_store(use)) ++order.now;  // It parts the reads of the old value from those of the new.
   const Epoch horizon = buffer->space == Space::shared ? order.block : order.settled;
   const Access access(order.now, order.thread, use, site);
-  if (const Access* rival = buffer->history.record(offset, size, access, order, horizon)) {
-    stop_at_race(*buffer, offset, size, use, *rival);
+  if (buffer->history.record(offset, size, access, order, horizon) != nullptr) {
+    record_among_rivals(*buffer, offset, size, access, horizon);
   }
 
   std::uint8_t* const initialised = buffer->initialised.data() + offset;
-  if (use == Use::write) {
+  if (is_store(use)) {
     std::memset(initialised, 1, size);
   } else if (!all_set(initialised, size)) {
     check_partly_initialised(*buffer, offset, size, use);

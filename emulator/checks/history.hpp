@@ -13,18 +13,37 @@
 namespace kassay::emulator {
 
 /// Logical time. It advances at the start of each piece of work and each block, and at each
-/// __syncthreads and __syncwarp. It never restarts, so that history needs no clearing.
+/// barrier, store, fence and flag. It never restarts, so that history needs no clearing.
 using Epoch = std::uint64_t;
 
-/// A poll is a volatile read, which may watch what atomics change.
-enum class Use : std::uint8_t { read, write, atomic, poll };
+enum class Use : std::uint8_t {
+  read,
+  poll,  ///< A volatile read, which may watch what atomics and signals change.
+  write,
+  signal,  ///< A volatile write after a fence.
+  echo,    ///< An earlier write, whose value another thread has stored again.
+  atomic,
+  block_atomic,
+};
+
+constexpr bool is_load(Use use) { return use <= Use::poll; }
+constexpr bool is_store(Use use) { return use >= Use::write && use <= Use::echo; }
+constexpr bool is_atomic(Use use) { return use >= Use::atomic; }
 
 constexpr std::string_view to_string(Use use) {
-  return use == Use::write ? "write" : use == Use::atomic ? "atomic update" : "read";
+  if (use == Use::block_atomic) return "block-scoped atomic update";
+  return is_atomic(use) ? "atomic update" : is_store(use) ? "write" : "read";
 }
 
-constexpr bool conflict(Use a, Use b) {
-  return a == Use::write || b == Use::write || (a != b && a != Use::poll && b != Use::poll);
+/// Whether two uses of the same bytes need an order.
+constexpr bool conflict(Use earlier, Use later, bool is_same_block) {
+  if (is_load(later) && (is_load(earlier) || earlier == Use::echo)) return false;
+  if (is_store(earlier) && is_store(later)) return true;
+  const auto is_plain = [](Use use) {
+    return use == Use::read || use == Use::write || use == Use::echo;
+  };
+  return is_plain(earlier) || is_plain(later) ||
+         (!is_same_block && (earlier == Use::block_atomic || later == Use::block_atomic));
 }
 
 /// Packed, because there are three for each element of every buffer.
@@ -34,12 +53,12 @@ struct [[gnu::packed]] Access {
 
   Access() = default;
   Access(Epoch epoch, int thread, Use use, const void* site)
-      : stamp(epoch << 12 | thread << 2 | static_cast<int>(use)),
+      : stamp(epoch << 13 | thread << 3 | static_cast<int>(use)),
         site_offset(reinterpret_cast<std::intptr_t>(site) - origin()) {}
 
-  Epoch epoch() const { return stamp >> 12; }
-  int thread() const { return stamp >> 2 & 1023; }
-  Use use() const { return static_cast<Use>(stamp & 3); }
+  Epoch epoch() const { return stamp >> 13; }
+  int thread() const { return stamp >> 3 & 1023; }
+  Use use() const { return static_cast<Use>(stamp & 7); }
   const void* site() const { return reinterpret_cast<const void*>(origin() + site_offset); }
 
  private:
@@ -49,9 +68,6 @@ struct [[gnu::packed]] Access {
 
 /// Whether this time falls in earlier work that no stream or event orders before the current work.
 bool is_concurrent(Epoch epoch);
-
-/// Whether a fence and a flag order this access before the running thread. See handover.hpp.
-bool is_handed_over(const Access& access);
 
 /// What is ordered before the running thread.
 struct Order {
@@ -73,13 +89,18 @@ struct Order {
     return other == thread || (other / lanes_per_warp == thread / lanes_per_warp &&
                                epoch < lanes[other % lanes_per_warp]);
   }
+
+  /// Whether such a use needs an order with the access, and no barrier or stream gives one.
+  [[gnu::always_inline]] bool races(const Access& access, Use use, Epoch horizon) const {
+    return !follows(access, horizon) && conflict(access.use(), use, access.epoch() >= block);
+  }
 };
 
 class History {
  public:
   explicit History(std::size_t bytes = 0) : bytes_(bytes) {}
 
-  /// Remembers the access, and returns an earlier one that it races with, if any.
+  /// Remembers the access, and returns an earlier one that it may race with, if any.
   [[gnu::always_inline]] const Access* record(std::size_t offset, std::size_t size,
                                               const Access& access, const Order& order,
                                               Epoch horizon) {
@@ -93,25 +114,21 @@ class History {
   /// Remembers an access that had no rival, and that later ones may have overtaken.
   void backdate(std::size_t offset, std::size_t size, const Access& access);
 
- private:
   struct Cell {
     Access write;
-    Access others[2];  ///< Reads and atomics, neither of which conflicts with its own kind.
+    Access others[2];  ///< Reads, atomics and echoes.
 
-    const Access* rival(Use use, const Order& order, Epoch horizon) const {
-      if (!order.follows(write, horizon) && !is_handed_over(write)) return &write;
+    [[gnu::always_inline]] const Access* rival(Use use, const Order& order, Epoch horizon) const {
+      if (order.races(write, use, horizon)) return &write;
       for (const Access& other : others) {
-        if (conflict(use, other.use()) && !order.follows(other, horizon) &&
-            !is_handed_over(other)) {
-          return &other;
-        }
+        if (order.races(other, use, horizon)) return &other;
       }
       return nullptr;
     }
 
     /// The entry whose loss hides the least.
     Access& slot(Use use, const Order& order, Epoch horizon) {
-      if (use == Use::write) return write;
+      if (use == Use::write || use == Use::signal) return write;
       for (Access& other : others) {
         const bool superseded = other.use() == use && order.follows(other, horizon);
         if (order.is_past(other.epoch(), horizon) || superseded) return other;
@@ -120,9 +137,6 @@ class History {
       return others[first >= order.block && first < order.barrier ? 0 : 1];
     }
   };
-  struct Free {
-    void operator()(Cell* cells) const { std::free(cells); }
-  };
 
   std::span<Cell> cells_of(std::size_t offset, std::size_t size) {
     if (!cells_ || ((offset | size) & ((1 << shift_) - 1)) != 0) [[unlikely]] {
@@ -130,6 +144,11 @@ class History {
     }
     return {cells_.get() + (offset >> shift_), size >> shift_};
   }
+
+ private:
+  struct Free {
+    void operator()(Cell* cells) const { std::free(cells); }
+  };
 
   /// Makes the cells small enough that their size divides `multiple`.
   void refine(std::size_t multiple);

@@ -10,7 +10,9 @@
 
 #include "emulator/checks/access.hpp"
 #include "emulator/checks/handover.hpp"
+#include "emulator/checks/locks.hpp"
 #include "emulator/include/emulated/atomics.hpp"
+#include "emulator/include/emulated/loads.hpp"
 
 #define CALLER __builtin_return_address(0)
 
@@ -67,25 +69,46 @@ struct AlignmentCheck {
   fail({Kind::misaligned_access, fmt::format("{} is not aligned to {} bytes", where, alignment)});
 }
 
-}  // namespace
-
-std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind) {
+void check_alignment(const void* address, std::size_t size) {
   if (reinterpret_cast<std::uintptr_t>(address) % size != 0) fail_alignment(address, size);
-  if (launch_has_fenced && running.on_device()) {
-    raise_flag(address);
-    see_flag(address);
-  }
-  if (kind == Atomic::exchange) mark_initialised(address, size);
-  check_access(address, size, Use::atomic, CALLER);
+}
+
+std::uint64_t bits_at(const void* address, std::size_t size) {
   if (size == 8) return *static_cast<const std::uint64_t*>(address);
   if (size == 4) return *static_cast<const std::uint32_t*>(address);
   return *static_cast<const std::uint16_t*>(address);
 }
 
-void end_atomic(void* address, std::size_t size, std::uint64_t bits) {
+}  // namespace
+
+std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, Scope scope) {
+  check_alignment(address, size);
+  if (kind == Atomic::exchange && running.on_device()) mark_initialised(address, size);
+  if (kind == Atomic::compare && running.on_device()) note_guess(address, size);
+  if (scope == Scope::block) {
+    check_access(address, size, Use::block_atomic, CALLER);
+  } else {
+    check_access(address, size, Use::atomic, CALLER);
+  }
+  return bits_at(address, size);
+}
+
+void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits) {
+  const std::uint64_t old = bits_at(address, size);
   if (size == 8) *static_cast<std::uint64_t*>(address) = bits;
   if (size == 4) *static_cast<std::uint32_t*>(address) = bits;
   if (size == 2) *static_cast<std::uint16_t*>(address) = bits;
+  const Epoch locked_at =
+      kind != Atomic::update && bits != old ? note_exchange(address, old, bits) : 0;
+  if (!launch_has_fenced || !running.on_device()) return;
+  see_flag(address);
+  if (kind != Atomic::compare || bits != old) raise_flag(address, locked_at);
+}
+
+void load_past_cache(void* value, const void* address, std::size_t size) {
+  check_alignment(address, size);
+  check_volatile_access(address, size, Use::read, CALLER);
+  std::memcpy(value, address, size);
 }
 
 extern "C" {

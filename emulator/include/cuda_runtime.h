@@ -27,6 +27,7 @@
 #include "emulated/kernel.hpp"
 #include "emulated/keywords.hpp"
 #include "emulated/lanes.hpp"
+#include "emulated/loads.hpp"
 #include "emulated/maths.hpp"
 #include "emulated/synchronisation.hpp"
 #include "vector_types.h"

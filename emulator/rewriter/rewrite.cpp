@@ -6,6 +6,7 @@
 
 #include "emulator/rewriter/locals.hpp"
 #include "emulator/rewriter/refusals.hpp"
+#include "emulator/rewriter/restrict.hpp"
 #include "emulator/rewriter/tokens.hpp"
 
 namespace kassay::emulator {
@@ -69,6 +70,7 @@ void rewrite_kernel(Tokens& tokens, std::size_t keyword) {
     }
   }
   if (tokens[i].text == ";") return;
+  mark_restricted_reads(tokens, keyword, i);
   tokens[i].output = concat(
       {"{ struct kassay_local {}; "
        "static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, "

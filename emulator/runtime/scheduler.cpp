@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
+#include "emulator/checks/races.hpp"
 #include "emulator/runtime/fiber.hpp"
 #include "emulator/runtime/warp.hpp"
 #include "emulator/runtime/watchdog.hpp"
@@ -56,9 +57,8 @@ uint3 unflatten(std::size_t flat, dim3 shape) {
   return make_uint3(flat % shape.x, flat / shape.x % shape.y, flat / shape.x / shape.y);
 }
 
-std::string describe_in_kernel(int thread) {
-  return fmt::format("kernel {}, {}", grid.kernel->name,
-                     describe_thread(running.order.now, thread));
+std::string describe_in_kernel(int thread, Epoch epoch = running.order.now) {
+  return fmt::format("kernel {}, {}", grid.kernel->name, describe_thread(epoch, thread));
 }
 
 void select_thread(int thread) {
@@ -78,11 +78,13 @@ void run_new_threads() {
     const int thread = grid.started++;
     select_thread(thread);
     running.body.run(running.body.closure);
+    if (has_unconfirmed_store) confirm_store();
     warp_of(thread).alive &= ~bit_of(thread);
   }
 }
 
 void wait_at(const void* site) {
+  if (has_unconfirmed_store) confirm_store();
   if (watchdog.is_overdue()) stop_endless_block();
   Thread& thread = threads[running.order.thread];
   thread.fiber = grid.fiber;
@@ -210,15 +212,26 @@ bool run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 bloc
     run_block();
   }
   running.stack_bottom = 0;
+  confirm_guesses();
   return !grid.stopped;
 }
 
 void stop_launch(const Fault& fault) {
-  watchdog.suspend();  // Finding the lines takes time.
+  if (has_unconfirmed_store) confirm_store();  // That may be the cause.
+  watchdog.suspend();                          // Finding the lines takes time.
   if (!running.is_silent) report(fault, describe_in_kernel(running.order.thread), current_trace());
   grid.stopped = true;
   grid.fiber->suspend();
   std::abort();  // Nothing resumes a thread of a stopped launch.
+}
+
+void stop_launch_at(const Access& access, const Fault& fault) {
+  watchdog.suspend();
+  if (!running.is_silent) {
+    report(fault, describe_in_kernel(access.thread(), access.epoch()), trace_of(access.site()));
+  }
+  grid.stopped = true;
+  if (running.on_device()) grid.fiber->suspend();
 }
 
 Epoch start_of_block(Epoch epoch) {

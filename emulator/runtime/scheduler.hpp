@@ -34,6 +34,9 @@ bool run_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block, Blo
 /// Reports a fault of the running thread, and ends the launch there.
 [[noreturn]] void stop_launch(const Fault& fault);
 
+/// The same for an earlier access of the launch. It returns if no thread is running.
+void stop_launch_at(const Access& access, const Fault& fault);
+
 /// When the block of this launch began that was running at this time.
 Epoch start_of_block(Epoch epoch);
 

@@ -3,6 +3,7 @@ kassay_add_emulated(planted_faults
     ../faults/barriers.cu
     ../faults/calls.cu
     ../faults/launches.cu
+    ../faults/ordering.cu
     ../faults/overruns.cu
     ../faults/races.cu
     ../faults/streams.cu
@@ -12,7 +13,7 @@ set(symbols ${share}/global_symbols.txt)
 add_custom_command(TARGET planted_faults POST_BUILD
   COMMAND ${CMAKE_NM} --extern-only --portability $<TARGET_FILE:planted_faults> > ${symbols})
 
-set(programs language.cu libraries.cu samples.cu)
+set(programs language.cu libraries.cu samples.cu sound.cu)
 kassay_add_emulated(correct_programs
   SOURCES ${programs} host_code.cu undefined.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -31,4 +31,12 @@ Values hand_overs();
 Values float_maths();
 Values odd_memory();
 
+// These are in sound.cu.
+Values same_value_stores();
+Values largest_by_swapping();
+Values scoped_counts();
+Values relayed_message();
+Values sum_with_no_acquire_fence();
+Values restricted_halves();
+
 }  // namespace kassay::programs

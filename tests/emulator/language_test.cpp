@@ -94,6 +94,30 @@ TEST_P(Language, FencesAndFlagsOrderBlocks) {
   EXPECT_EQ(PROGRAM(hand_overs)(), (Values{400, 400, 120, 0, 1, 2, 3}));
 }
 
+TEST_P(Language, ThreadsMayStoreTheSameValue) {
+  EXPECT_EQ(PROGRAM(same_value_stores)(), (Values{9, 1, 2}));
+}
+
+TEST_P(Language, APlainReadMayGuessForASwap) {
+  EXPECT_EQ(PROGRAM(largest_by_swapping)(), (Values{141}));
+}
+
+TEST_P(Language, AtomicsOfAnyScopeMixInABlock) {
+  EXPECT_EQ(PROGRAM(scoped_counts)(), (Values{60, 60, 80}));
+}
+
+TEST_P(Language, OrderPassesAlongAChainOfFlags) {
+  EXPECT_EQ(PROGRAM(relayed_message)(), (Values{7, 7}));
+}
+
+TEST_P(Language, ReadsPastTheCacheNeedNoAcquireFence) {
+  EXPECT_EQ(PROGRAM(sum_with_no_acquire_fence)(), (Values{6, 2, 3}));
+}
+
+TEST_P(Language, RestrictedPointersMayShareABuffer) {
+  EXPECT_EQ(PROGRAM(restricted_halves)(), (Values{0, 2, 5, 6}));
+}
+
 TEST_P(Language, FloatMaths) {
   EXPECT_EQ(PROGRAM(float_maths)(), (Values{1, 1, 2, 2, -2, 1, 2, -1, 0.5, -1, 1, 4}));
 }

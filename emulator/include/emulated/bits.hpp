@@ -26,4 +26,11 @@ constexpr T from_bits(std::uint64_t bits) {
   return std::bit_cast<T>(static_cast<UnsignedLike<T>>(bits));
 }
 
+/// As the hardware adds: an int wraps round.
+template <class T>
+constexpr T wrapping_sum(T a, T b) {
+  using Sum = std::conditional_t<std::is_same_v<T, int>, unsigned, T>;
+  return static_cast<T>(static_cast<Sum>(a) + static_cast<Sum>(b));
+}
+
 }  // namespace kassay::emulator

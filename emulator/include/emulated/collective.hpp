@@ -20,7 +20,7 @@ class WarpCollective {
 
  public:
   struct TempStorage {
-    char owner;
+    short owner;
   };
 
   __device__ explicit WarpCollective(TempStorage& storage) : storage_(storage) {}
@@ -29,7 +29,7 @@ class WarpCollective {
   /// Like CUB, it works by shuffles. It writes the storage so that two warps cannot share that.
   __device__ Lanes begin() const {
     const Lanes lanes = Lanes::tile(Size);
-    if (lanes.rank() == 0) storage_.owner = 0;
+    if (lanes.rank() == 0) storage_.owner = static_cast<short>(thread_in_block());
     return lanes;
   }
 

@@ -5,10 +5,7 @@
 
 #include <bit>
 #include <limits>
-#include <type_traits>
 
-#include "../vector_types.h"
-#include "bits.hpp"
 #include "keywords.hpp"
 
 // The C library declares these names, but does not define them.
@@ -37,11 +34,6 @@ constexpr Integer saturate(Real whole) {
   return whole <= static_cast<Real>(Limits::min()) ? Limits::min() : static_cast<Integer>(whole);
 }
 
-template <class T>
-concept Loadable = std::is_arithmetic_v<T> ||
-                   OneOf<T, char2, char4, uchar2, uchar4, short2, short4, ushort2, ushort4, int2,
-                         int4, uint2, uint4, longlong2, ulonglong2, float2, float4, double2>;
-
 }  // namespace kassay::emulator
 
 inline namespace kassay_emulated {
@@ -64,16 +56,6 @@ inline namespace kassay_emulated {
   KASSAY_ROUNDING(Real, name, Integer, ru, ceil)  \
   KASSAY_ROUNDING(Real, name, Integer, rd, floor) \
   __device__ inline Real __##name##2##Real##_rn(Integer x) { return static_cast<Real>(x); }
-#define KASSAY_LOAD(name)                 \
-  template <kassay::emulator::Loadable T> \
-  __device__ T name(const T* address) {   \
-    return *address;                      \
-  }
-#define KASSAY_STORE(name)                                          \
-  template <kassay::emulator::Loadable T>                           \
-  __device__ void name(T* address, std::type_identity_t<T> value) { \
-    *address = value;                                               \
-  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 KASSAY_ARITHMETIC(double, d)
@@ -86,19 +68,7 @@ KASSAY_CONVERSIONS(float, int, int)
 KASSAY_CONVERSIONS(float, uint, unsigned)
 KASSAY_CONVERSIONS(float, ll, long long)
 KASSAY_CONVERSIONS(float, ull, unsigned long long)
-KASSAY_LOAD(__ldg)
-KASSAY_LOAD(__ldca)
-KASSAY_LOAD(__ldcg)
-KASSAY_LOAD(__ldcs)
-KASSAY_LOAD(__ldlu)
-KASSAY_LOAD(__ldcv)
-KASSAY_STORE(__stwb)
-KASSAY_STORE(__stcg)
-KASSAY_STORE(__stcs)
-KASSAY_STORE(__stwt)
 
-#undef KASSAY_STORE
-#undef KASSAY_LOAD
 #undef KASSAY_CONVERSIONS
 #undef KASSAY_ROUNDING
 #undef KASSAY_ARITHMETIC

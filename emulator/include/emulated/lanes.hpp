@@ -84,7 +84,7 @@ inline namespace kassay_emulated {
     return lanes.from(0, lanes.reduce_to(32, value, [](T a, T b) -> T { return result; })); \
   }
 
-KASSAY_REDUCE(add, (a + b), int, unsigned)
+KASSAY_REDUCE(add, kassay::emulator::wrapping_sum(a, b), int, unsigned)
 KASSAY_REDUCE(min, (a < b ? a : b), int, unsigned)
 KASSAY_REDUCE(max, (a > b ? a : b), int, unsigned)
 KASSAY_REDUCE(and, (a & b), unsigned)
