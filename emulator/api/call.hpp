@@ -25,7 +25,7 @@ cudaError_t releasing_call(const char* name, Action action) {
     report(fault, name, current_trace());
   }
   if (sticky_error() != cudaSuccess) return sticky_error();
-  if (error != cudaSuccess) last_error = error;
+  if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
   return error;
 }
 

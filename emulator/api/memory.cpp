@@ -82,7 +82,8 @@ struct RowCopy {
   }
 };
 
-/// With no stream it is the blocking form, which still does not wait for a copy within the device.
+/// With no stream it is the blocking form. That still does not wait for a copy within the device,
+/// nor for pageable memory to arrive once it is staged.
 cudaError_t queue(const char* name, const RowCopy& copy, std::optional<cudaStream_t> stream = {}) {
   return checked_call(name, [&] {
     const bool is_captured = is_capturing(stream.value_or(nullptr));
@@ -90,9 +91,13 @@ cudaError_t queue(const char* name, const RowCopy& copy, std::optional<cudaStrea
     if (copy.width > copy.target_pitch || copy.width > copy.source_pitch) {
       return cudaErrorInvalidPitchValue;
     }
-    const bool waits =
-        stream ? !is_captured && find_buffer(copy.target) == nullptr
-               : side_of(copy.source) != Side::device || side_of(copy.target) != Side::device;
+    const bool is_staged =
+        find_buffer(copy.source) == nullptr && side_of(copy.target) == Side::device;
+    const bool is_within_device =
+        side_of(copy.source) == Side::device && side_of(copy.target) == Side::device;
+    const bool waits = stream ? !is_captured && find_buffer(copy.target) == nullptr
+                              : !is_staged && !is_within_device;
+    if (!stream && is_staged) synchronise(nullptr);
     if (waits) {
       submit(stream.value_or(nullptr), {{name}, copy});
       synchronise(stream.value_or(nullptr));
@@ -171,7 +176,12 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return checked_call(__func__, [&] {
     refuse_in_graph(stream);
-    return allocate(pointer, bytes, Space::global);
+    const cudaError_t status = allocate(pointer, bytes, Space::global);
+    if (Buffer* const buffer = heap.find(*pointer)) {
+      const auto claim = [=] { touch(*buffer, 0, buffer->size, Use::write, "allocation"); };
+      submit(stream, "cudaMallocAsync", claim, 0);
+    }
+    return status;
   });
 }
 

@@ -51,12 +51,21 @@ void forbid_capture(const char* why, Condition condition) {
   }
 }
 
-void wait_for(const Event& event) {
+const Clock& clock_of(const Event& event) {
   if (event.captured.capture) {
     throw Fault{Kind::capture_misuse, "the event was recorded in a capture, where nothing runs"};
   }
-  finish(event.clock);
+  return event.clock;
 }
+
+const Clock& clock_of(cudaStream_t stream) {
+  if (is_capturing(stream)) {
+    throw Fault{Kind::capture_misuse, "the stream is being captured, so nothing in it runs"};
+  }
+  return enter(stream).clock;
+}
+
+cudaError_t query(const Clock& clock) { return poll(clock) ? cudaSuccess : cudaErrorNotReady; }
 
 void join_capture(cudaStream_t handle, const CapturePoint& point) {
   Stream& stream = require_stream(handle);
@@ -138,12 +147,7 @@ void submit(cudaStream_t stream, const char* name, std::function<void()> run, st
   submit(stream, {{name, false, CallStack::current()}, std::move(run), shape});
 }
 
-void synchronise(cudaStream_t stream) {
-  if (is_capturing(stream)) {
-    throw Fault{Kind::capture_misuse, "the stream is being captured, so nothing in it runs"};
-  }
-  finish(enter(stream).clock);
-}
+void synchronise(cudaStream_t stream) { finish(clock_of(stream)); }
 
 bool is_capturing(cudaStream_t stream) {
   return require_stream(stream).captured.capture != nullptr;
@@ -229,7 +233,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return checked_call(__func__, [&] { synchronise(stream); });
+  return checked_call(__func__, [&] { return query(clock_of(stream)); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags) {
@@ -271,11 +275,11 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return checked_call(__func__, [&] { wait_for(require_event(event)); });
+  return checked_call(__func__, [&] { finish(clock_of(require_event(event))); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return checked_call(__func__, [&] { wait_for(require_event(event)); });
+  return checked_call(__func__, [&] { return query(clock_of(require_event(event))); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
@@ -284,6 +288,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!first.has_timing || !last.has_timing || !first.seconds || !last.seconds) {
       return cudaErrorInvalidResourceHandle;
     }
+    Clock both = first.clock;
+    both.join(last.clock);
+    if (!poll(both)) return cudaErrorNotReady;
     *milliseconds = static_cast<float>(1e3 * (*last.seconds - *first.seconds));
     return cudaSuccess;
   });

@@ -24,6 +24,7 @@ struct Work {
   Epoch start, end;
   /// Kept out of the buffers' history, which is costly, until some work is concurrent with this.
   std::vector<Range> ranges = {};
+  bool was_polled = false;
 };
 
 /// A device's queue is finite too: when it is full, the host waits for the oldest work.
@@ -148,6 +149,18 @@ void finish(const Clock& clock) {
 void finish_all() {
   unfinished().clear();
   is_host_view = false;
+}
+
+bool poll(const Clock& clock) {
+  bool is_ready = true;
+  for (auto& [timeline, queue] : unfinished()) {
+    const Epoch known = clock.at(timeline);
+    for (Work& work : queue) {
+      if (work.start <= known) is_ready &= std::exchange(work.was_polled, true);
+    }
+  }
+  if (is_ready) finish(clock);
+  return is_ready;
 }
 
 bool take_host_view() {

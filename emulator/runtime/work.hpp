@@ -59,6 +59,10 @@ void forget(const Buffer& buffer);
 void finish(const Clock& clock);
 void finish_all();
 
+/// The host asks whether that work has finished. The first time, it has not, so that only code
+/// which heeds the answer counts as having waited.
+bool poll(const Clock& clock);
+
 /// Makes the running order the host's, which follows only finished work. False if that is all.
 bool take_host_view();
 

@@ -40,7 +40,9 @@ class GpuDevice : public Device {
   }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
+    if (bytes == 0) return;
+    check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
+    check(cudaStreamSynchronize(nullptr));  // From pageable memory, it may only have been staged.
   }
   void download(void* to, const void* from, std::size_t bytes) override {
     if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));

@@ -135,10 +135,26 @@ TEST_F(Runtime, EventsReadTheFakeClock) {
   store_indices(four, 1, 3);
   store_indices(four, 1, 4);
   cudaEventRecord(end);
+  EXPECT_EQ(cudaEventElapsedTime(&milliseconds, start, end), cudaErrorNotReady);
+  cudaEventSynchronize(end);
   cudaEventElapsedTime(&milliseconds, start, end);
   EXPECT_FLOAT_EQ(milliseconds, 8000);
   cudaEventDestroy(start);
   cudaEventDestroy(end);
+}
+
+TEST_F(Runtime, AQueryThatSucceedsIsAWait) {
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  int* fresh = nullptr;
+  cudaMallocAsync(&fresh, sizeof(int), stream);
+  cudaMemsetAsync(fresh, 1, sizeof(int), stream);
+  EXPECT_EQ(cudaStreamQuery(stream), cudaErrorNotReady);
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+  EXPECT_EQ(cudaStreamQuery(stream), cudaSuccess);
+  EXPECT_EQ(read(fresh), 0x01010101);
+  cudaFreeAsync(fresh, stream);
+  cudaStreamDestroy(stream);
 }
 
 TEST_F(Runtime, ASpinOnMappedMemoryTimesOutAndIsObserved) {

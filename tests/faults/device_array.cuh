@@ -21,6 +21,7 @@ class DeviceArray {
   explicit DeviceArray(const std::vector<T>& values, const char* name = "array")
       : DeviceArray(values.size(), name) {
     cudaMemcpy(data_, values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice);
+    cudaStreamSynchronize(nullptr);
   }
   DeviceArray(const DeviceArray&) = delete;
   DeviceArray& operator=(const DeviceArray&) = delete;

@@ -57,7 +57,33 @@ void branches_of_a_graph() {
 }
 
 __global__ void increment(double* x) {
-  *x += 1;  // fault: memset_in_default_stream, other: blocking_copy_too_early
+  *x += 1;  // fault: memset_in_default_stream, fault: staged_copy, other: blocking_copy_too_early
+}
+
+void staged_copy() {
+  const auto x = zeros(1, "x");
+  const Stream stream;
+  const double one = 1;
+  cudaMemcpy(x, &one, sizeof one, cudaMemcpyHostToDevice);  // other: staged_copy
+  increment<<<1, 1, 0, stream>>>(x);
+}
+
+void query_ignored() {
+  const auto x = zeros(1, "x"), y = zeros(1);
+  const Stream stream;
+  const Event done;
+  produce<<<1, 1, 0, stream>>>(x);
+  cudaEventRecord(done, stream);
+  cudaEventQuery(done);
+  consume<<<1, 1>>>(x, y);
+}
+
+void allocation_in_other_stream() {
+  const Stream owner, user;
+  double* x = nullptr;
+  cudaMallocAsync(&x, 8, owner);   // other: allocation_in_other_stream
+  cudaMemsetAsync(x, 0, 8, user);  // fault: allocation_in_other_stream
+  cudaFree(x);
 }
 
 void memset_in_default_stream() {
