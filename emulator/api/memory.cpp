@@ -227,6 +227,13 @@ cudaError_t cudaFreeHost(void* pointer) {
   });
 }
 
+cudaError_t cudaDeviceReset() {
+  return releasing_call(__func__, [] {
+    finish_all();
+    heap.release_all();
+  });
+}
+
 cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
   return checked_call(__func__, [&] {
     *available = heap.available();

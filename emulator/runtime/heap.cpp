@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <system_error>
 
@@ -94,6 +95,12 @@ void Heap::release(Buffer& buffer) {
   buffer.history = History();
   allocated_ -= buffer.size;
   freed(slot).push_back(&buffer);
+}
+
+void Heap::release_all() {
+  for (Buffer* const buffer : std::span(owners_, used_ / smallest_slot)) {
+    if (!buffer->freed) release(*buffer);
+  }
 }
 
 void Heap::open() {

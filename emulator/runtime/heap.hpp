@@ -16,6 +16,7 @@ class Heap {
   Buffer* allocate(std::size_t bytes);
   /// The slot goes on answering, as freed, until enough others have been released after it.
   void release(Buffer& buffer);
+  void release_all();
 
   /// The buffer whose slot holds the address, if any.
   Buffer* find(const void* address) const {
@@ -24,6 +25,7 @@ class Heap {
   }
 
   std::uintptr_t start() const { return start_; }
+  std::uintptr_t end() const { return start_ + used_; }
 
   /// A share of the host's memory that leaves room for the access history.
   static std::size_t capacity();

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -198,6 +199,15 @@ TEST_F(Runtime, TheDeviceSaysThatItIsEmulated) {
 }
 
 using RuntimeDeathTest = Runtime;
+
+TEST_F(RuntimeDeathTest, AResetFreesDeviceMemory) {
+  const auto use_after_reset = [&] {
+    cudaDeviceReset();
+    store_indices(four, 1, 4);
+    std::exit(take_finding().value().kind == emulator::Kind::use_after_free ? 0 : 1);
+  };
+  EXPECT_EXIT(use_after_reset(), ::testing::ExitedWithCode(0), "");
+}
 
 TEST_F(RuntimeDeathTest, OrdinaryCodeCannotDereferenceDeviceMemory) {
   cudaDeviceSynchronize();
