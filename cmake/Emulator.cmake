@@ -44,13 +44,16 @@ function(kassay_add_emulated target)
       # Large frames must meet the guard page of a fiber's stack.
       -fstack-clash-protection
       # The emulator defines the hooks that these call.
-      -fsanitize=thread,bounds-strict,alignment --param=tsan-instrument-func-entry-exit=0
-      --param=tsan-distinguish-volatile=1
+      -fsanitize=thread,bounds-strict,alignment,signed-integer-overflow
+      --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1
       # These must stay calls, for isolate_emulated.sh to redirect.
       -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
       # These would add accesses that the source does not make.
       -fno-tree-loop-im -fno-tree-cselim
       -Wall -Wextra -Wno-missing-field-initializers -Wno-unknown-pragmas)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND compile -ffixed-xmm14 -ffixed-xmm15)  # For emulated/saturation.hpp.
+  endif()
   if(CMAKE_COMPILE_WARNING_AS_ERROR)
     list(APPEND compile -Werror)
   endif()

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <set>
 #include <system_error>
 
 #include "emulator/runtime/heap.hpp"
@@ -17,12 +18,21 @@ namespace {
 constinit int pipe_to_parent = -1;
 
 /// Where a block first reaches. The buffers are small, so a right index lies far above them.
-enum class Reach { nowhere, above, below, unknown };
+enum class Reach { nowhere, above, below, overflow, unknown };
+
+constexpr std::size_t index_limit = std::size_t{1} << 31;
 
 using enum IndexProbe::Result;
 
 /// Whether a late block of some grid has been seen to reach where it should.
 constinit bool has_reached_far = false;
+
+/// Blocks from all through a grid, in order. The very last may have no work.
+std::set<std::size_t> samples_of(std::size_t blocks) {
+  std::set<std::size_t> samples{blocks - 2, blocks - 1};
+  for (std::size_t part = 1; part < 8; ++part) samples.insert(blocks / 8 * part);
+  return samples;
+}
 
 [[noreturn]] void end_probe(IndexProbe::Result result, const std::string& message) {
   const std::string bytes = static_cast<char>(result) + message;
@@ -34,10 +44,12 @@ constinit bool has_reached_far = false;
 bool is_probing() { return pipe_to_parent >= 0; }
 
 void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
+  const std::size_t blocks = std::size_t{grid.x} * grid.y * grid.z;
   const auto reach_of = [&](std::size_t number) {
     running.is_silent = true;
     running.stray = 0;
     if (run_grid(kernel, body, grid, block, {number, 1})) return Reach::nowhere;
+    if (running.last_fault == Kind::signed_overflow) return Reach::overflow;
     if (running.stray == 0) return Reach::unknown;
     return running.stray < heap.start() ? Reach::below : Reach::above;
   };
@@ -45,15 +57,25 @@ void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
     running.is_silent = false;
     run_grid(kernel, body, grid, block, {shown, 1});
     const Finding access = take_finding().value_or(Finding{});
+    if (access.kind == Kind::signed_overflow) end_probe(wraps, access.message);
     end_probe(wraps, fmt::format("index overflow in kernel {}, in a grid of {} blocks of {} "
                                  "threads:\n  {}\n    at {}:{}",
-                                 kernel.name, grid.x, block.x, symptom, access.file, access.line));
+                                 kernel.name, blocks, block.x, symptom, access.file, access.line));
   };
-  if (grid.x < 4) return;
-  const std::size_t late = grid.x - 2, edge = (std::size_t{1} << 31) / block.x;
-  if (reach_of(grid.x / 2) == Reach::above && reach_of(late) == Reach::below) {
-    conclude(late, fmt::format("block {} uses a negative index", late));
+  if (blocks < 4) return;
+  // A product of sizes may wrap anywhere in the grid, and again further on.
+  bool has_been_above = false;
+  for (const std::size_t number : samples_of(blocks)) {
+    const Reach reach = reach_of(number);
+    if (reach == Reach::overflow || (reach == Reach::below && has_been_above)) {
+      conclude(number, fmt::format("block {} uses a negative index", number));
+    }
+    if (reach != Reach::above) continue;
+    has_been_above = true;
+    has_reached_far |= (running.stray - heap.end()) / running.stray_size > index_limit;
   }
+  if (grid.x < 4) return;
+  const std::size_t late = grid.x - 2, edge = index_limit / block.x;
   // Against an unsigned size, a negative index fails the guard.
   if (edge + 2 < grid.x && reach_of(edge - 2) == Reach::above &&
       reach_of(edge - 1) == Reach::above && reach_of(edge + 1) == Reach::nowhere &&

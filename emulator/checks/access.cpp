@@ -56,6 +56,7 @@ bool is_built_in(const void* address) {
   if (variable == nullptr) {
     if (only_reads && (is_built_in(address) || is_read_only(address))) return nullptr;
     running.stray = reinterpret_cast<std::uintptr_t>(address);
+    running.stray_size = size;
     stop_launch({Kind::host_pointer,
                  fmt::format("{} of {} bytes at {}, which is not in or near device memory",
                              to_string(use), size, address)});

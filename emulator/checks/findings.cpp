@@ -51,6 +51,8 @@ KindInfo info(Kind kind) {
       return {"endless block", cudaErrorLaunchTimeout};
     case Kind::unsupported:
       return {"unsupported use", cudaErrorNotSupported};
+    case Kind::signed_overflow:
+      return {"signed overflow", cudaErrorLaunchFailure};
   }
   return {"unknown finding", cudaErrorLaunchFailure};
 }

@@ -13,6 +13,7 @@
 #include "emulator/checks/locks.hpp"
 #include "emulator/include/emulated/atomics.hpp"
 #include "emulator/include/emulated/loads.hpp"
+#include "emulator/runtime/variation.hpp"
 
 #define CALLER __builtin_return_address(0)
 
@@ -34,14 +35,16 @@ void fail(const Fault& fault) {
   if (sticky_error() == cudaSuccess) report(fault, "host code", current_trace());
 }
 
-// The records that -fsanitize=bounds-strict,alignment pass to their handlers.
+// The records that the checks of -fsanitize pass to their handlers.
 struct CheckedType {
   std::uint16_t kind, info;
   char name[1];
 
+  int bits() const { return 1 << (info >> 1); }
+
   /// An integer of this type, from the register in which it was passed.
   std::int64_t extend(std::uintptr_t value) const {
-    const int unused_bits = 64 - (1 << (info >> 1));
+    const int unused_bits = 64 - bits();
     const bool is_signed = (info & 1) != 0;
     return is_signed ? static_cast<std::int64_t>(value << unused_bits) >> unused_bits : value;
   }
@@ -53,6 +56,10 @@ struct CheckedPlace {
 struct BoundsCheck {
   CheckedPlace place;
   const CheckedType *array, *index;
+};
+struct OverflowCheck {
+  CheckedPlace place;
+  const CheckedType* type;
 };
 struct AlignmentCheck {
   CheckedPlace place;
@@ -67,6 +74,17 @@ struct AlignmentCheck {
           ? fmt::format("{}", address)
           : fmt::format("offset {} of '{}'", buffer->offset_of(address), buffer->name);
   fail({Kind::misaligned_access, fmt::format("{} is not aligned to {} bytes", where, alignment)});
+}
+
+void fail_overflow(const CheckedType& type, std::uintptr_t left, char operation,
+                   std::uintptr_t right) {
+  // Values that nothing uses may overflow: those of surplus lanes, and those never written.
+  if (!running.on_device() || running.has_shuffled || tolerates_uninitialised_reads) return;
+  // A type wider than a register is passed by address.
+  const std::string sum =
+      type.bits() > 64 ? "the result"
+                       : fmt::format("{} {} {}", type.extend(left), operation, type.extend(right));
+  stop_launch({Kind::signed_overflow, fmt::format("{} does not fit in {}", sum, +type.name)});
 }
 
 void check_alignment(const void* address, std::size_t size) {
@@ -174,6 +192,21 @@ void kassay_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uintptr_t 
 
 void kassay_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
   fail_alignment(address, std::size_t{1} << check->log_alignment);
+}
+
+#define OVERFLOW_HOOK(name, operation)                                                        \
+  void kassay_ubsan_handle_##name##_overflow(const OverflowCheck* check, std::uintptr_t left, \
+                                             std::uintptr_t right) {                          \
+    fail_overflow(*check->type, left, operation, right);                                      \
+  }
+
+OVERFLOW_HOOK(add, '+')
+OVERFLOW_HOOK(sub, '-')
+OVERFLOW_HOOK(mul, '*')
+OVERFLOW_HOOK(divrem, '/')
+
+void kassay_ubsan_handle_negate_overflow(const OverflowCheck* check, std::uintptr_t value) {
+  fail_overflow(*check->type, 0, '-', value);
 }
 
 [[noreturn]] void kassay_assert_fail(const char* condition, const char* file, unsigned line,

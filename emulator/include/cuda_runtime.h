@@ -29,6 +29,7 @@
 #include "emulated/lanes.hpp"
 #include "emulated/loads.hpp"
 #include "emulated/maths.hpp"
+#include "emulated/saturation.hpp"
 #include "emulated/synchronisation.hpp"
 #include "vector_types.h"
 

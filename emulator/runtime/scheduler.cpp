@@ -145,6 +145,7 @@ void run_block() {
   order.block = order.barrier = ++order.now;
   grid.block_starts.push_back(order.block);
   watchdog.restart();
+  running.has_shuffled = false;
   grid.started = 0;
   grid.barrier = {};
   for_each_warp([](int first) {
@@ -219,6 +220,7 @@ bool run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 bloc
 void stop_launch(const Fault& fault) {
   if (has_unconfirmed_store) confirm_store();  // That may be the cause.
   watchdog.suspend();                          // Finding the lines takes time.
+  running.last_fault = fault.kind;
   if (!running.is_silent) report(fault, describe_in_kernel(running.order.thread), current_trace());
   grid.stopped = true;
   grid.fiber->suspend();
@@ -226,6 +228,7 @@ void stop_launch(const Fault& fault) {
 }
 
 void stop_launch_at(const Access& access, const Fault& fault) {
+  running.last_fault = fault.kind;
   watchdog.suspend();
   if (!running.is_silent) {
     report(fault, describe_in_kernel(access.thread(), access.epoch()), trace_of(access.site()));
@@ -285,6 +288,7 @@ std::uint64_t shuffle_in_warp(WarpOperation operation, unsigned mask, std::uint6
     stop_launch({Kind::barrier_misuse,
                  fmt::format("shuffle width {} is not a power of two up to 32", width)});
   }
+  running.has_shuffled = true;
   const int source = shuffle_source(operation, lane_of(running.order.thread), operand, width);
   return meet_warp({operation, mask, bits, source}, __builtin_return_address(0));
 }

@@ -16,8 +16,11 @@ struct Running {
   std::uintptr_t stack_bottom = 0;  ///< Zero in host code.
   Body body = {};
   Order order;
-  bool is_silent = false;    ///< A fault stops the launch, but is no finding.
+  bool has_shuffled = false;  ///< In this block.
+  bool is_silent = false;     ///< A fault stops the launch, but is no finding.
+  Kind last_fault = {};
   std::uintptr_t stray = 0;  ///< The address of the last access that was near no buffer.
+  std::size_t stray_size = 0;
 
   bool on_device() const { return stack_bottom != 0; }
 };

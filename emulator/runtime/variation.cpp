@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <cstring>
 #include <iterator>
+#include <vector>
 
+#include "emulator/include/emulated/kernel.hpp"
 #include "kassay/emulator.hpp"
 
 namespace kassay::emulator {
@@ -16,6 +18,17 @@ constexpr std::uint8_t repeated_bytes[] = {0xFF, 0x00, 0x77};
 constinit unsigned variation = 0;
 /// So that no two buffers get the same pseudo-random bytes.
 constinit std::size_t words_filled = 0;
+
+constexpr unsigned all_fuse = 4;
+constinit std::vector<const Kernel*> kernels_by_first_launch;
+
+bool processor_can_fuse() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("fma");
+#else
+  return true;
+#endif
+}
 
 bool repeats_one_byte() { return variation < std::size(repeated_bytes); }
 
@@ -31,6 +44,17 @@ std::uint64_t mix(std::uint64_t x) {
 void set_variation(unsigned new_variation) {
   variation = new_variation;
   words_filled = 0;
+  kernels_by_first_launch.clear();
+}
+
+bool fuses(const Kernel& kernel) {
+  if (variation < all_fuse || !processor_can_fuse()) return false;
+  if (variation == all_fuse) return true;
+  auto& kernels = kernels_by_first_launch;
+  const std::size_t place = std::ranges::find(kernels, &kernel) - kernels.begin();
+  if (place == kernels.size()) kernels.push_back(&kernel);
+  const unsigned mixture = variation - all_fuse - 1;
+  return (place >> mixture / 2 % 3) % 2 == mixture % 2;
 }
 
 void tolerate_uninitialised_reads(bool tolerate) { tolerates_uninitialised_reads = tolerate; }

@@ -30,6 +30,7 @@ enum class Kind {
   capture_misuse,  ///< A call broke the rules of stream capture.
   endless_block,   ///< Such as one in which a thread spins on another.
   unsupported,     ///< It may be correct CUDA, but the emulator cannot run it.
+  signed_overflow,
 };
 
 /// The words with which a finding's message starts, such as "use after free".
@@ -58,6 +59,10 @@ void name_buffer(const void* device_pointer, std::string name);
 /// the first contents of local variables, shared memory and later allocations. Variation 0, the
 /// default, sets all their bits, and 1 clears them. 2 makes them large, finite and positive in any
 /// type. Each of the rest gives its own pseudo-random bytes, which start again at this call.
+///
+/// It also chooses which kernels fuse multiplies and adds: none up to variation 3, and all in 4.
+/// Beyond that, kernels take turns in the order of their first launch since this call: one by one
+/// in 5 and 6, which are opposites, two by two in 7 and 8, four by four in 9 and 10, and so round.
 void set_variation(unsigned variation);
 
 /// While this is on, an uninitialised read is no finding, and gives the variation's bytes.
@@ -98,7 +103,8 @@ struct IndexProbe {
 };
 
 /// Calls `queue_work` in a copy of the process, where its sizes may be far beyond its buffers.
-/// Nothing runs but a few blocks of each grid, which show whether an index wraps at 2^31.
+/// Nothing runs but a few blocks of each grid, which show whether an index wraps at 2^31,
+/// be it a thread's own or a product of sizes.
 IndexProbe probe_index_width(const std::function<void()>& queue_work);
 
 /// Sets how far each launch advances the clock that events read. Copies take no time. An empty

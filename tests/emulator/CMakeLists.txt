@@ -15,12 +15,12 @@ add_custom_command(TARGET planted_faults POST_BUILD
 
 set(programs language.cu libraries.cu samples.cu sound.cu)
 kassay_add_emulated(correct_programs
-  SOURCES ${programs} host_code.cu undefined.cu
+  SOURCES ${programs} arithmetic.cu host_code.cu undefined.cu
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_executable(emulator_tests
-  build_test.cpp faults_test.cpp language_test.cpp libraries_test.cpp runtime_test.cpp
-  undefined_test.cpp)
+  arithmetic_test.cpp build_test.cpp faults_test.cpp language_test.cpp libraries_test.cpp
+  runtime_test.cpp undefined_test.cpp)
 target_link_libraries(emulator_tests
   PRIVATE planted_faults correct_programs kassay_rewriter GTest::gmock GTest::gtest_main)
 

@@ -43,6 +43,7 @@ const Planted planted[] = {
     {"use_after_free", Kind::use_after_free, "freed buffer 'gone'"},
     {"misaligned_vector", Kind::misaligned_access, "offset 8 of 'array' is not aligned to 16"},
     {"failed_assertion", Kind::failed_assertion, "threadIdx.x < 3"},
+    {"signed_overflow", Kind::signed_overflow, "2 * 1073741824 does not fit in 'int'"},
 
     {"race_across_blocks", Kind::race, "with the write by block (1, 0, 0), thread (3, 0, 0)"},
     {"missing_syncthreads", Kind::race, "shared memory 'value'"},

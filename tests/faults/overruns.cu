@@ -118,4 +118,10 @@ __global__ void require_first_threads() {
 }
 void failed_assertion() { require_first_threads<<<1, 4>>>(); }
 
+__global__ void scale_index(int* out, int stride) {
+  const int row = threadIdx.x;
+  out[row] = row * stride;  // fault: signed_overflow
+}
+void signed_overflow() { scale_index<<<1, 4>>>(testing::zeros<int>(4), 1 << 30); }
+
 }  // namespace kassay::faults

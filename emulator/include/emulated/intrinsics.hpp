@@ -23,6 +23,13 @@
 
 namespace kassay::emulator {
 
+/// Hides where a value came from, so that no multiply and add are fused across it.
+template <class Real>
+__device__ Real rounded(Real x) {
+  asm("" : "+m"(x));
+  return x;
+}
+
 /// A whole number as an integer, or the nearest that there is.
 template <class Integer, class Real>
 constexpr Integer saturate(Real whole) {
@@ -39,10 +46,15 @@ constexpr Integer saturate(Real whole) {
 inline namespace kassay_emulated {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define KASSAY_UNFUSED(T, name, operation)           \
+  __device__ inline T name(T a, T b) {               \
+    using kassay::emulator::rounded;                 \
+    return rounded(rounded(a) operation rounded(b)); \
+  }
 #define KASSAY_ARITHMETIC(T, letter)                                 \
-  __device__ inline T __##letter##add_rn(T a, T b) { return a + b; } \
-  __device__ inline T __##letter##sub_rn(T a, T b) { return a - b; } \
-  __device__ inline T __##letter##mul_rn(T a, T b) { return a * b; } \
+  KASSAY_UNFUSED(T, __##letter##add_rn, +)                           \
+  KASSAY_UNFUSED(T, __##letter##sub_rn, -)                           \
+  KASSAY_UNFUSED(T, __##letter##mul_rn, *)                           \
   __device__ inline T __##letter##div_rn(T a, T b) { return a / b; } \
   __device__ inline T __##letter##rcp_rn(T x) { return 1 / x; }      \
   __device__ inline T __##letter##sqrt_rn(T x) { return static_cast<T>(__builtin_sqrt(x)); }
@@ -72,6 +84,7 @@ KASSAY_CONVERSIONS(float, ull, unsigned long long)
 #undef KASSAY_CONVERSIONS
 #undef KASSAY_ROUNDING
 #undef KASSAY_ARITHMETIC
+#undef KASSAY_UNFUSED
 
 __device__ inline double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
 __device__ inline float __fmaf_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }

@@ -52,9 +52,27 @@ template <class Closure>
   own_arguments();
 }
 
+/// A second copy of the kernel, in which g++ fuses multiplies and adds much as nvcc does.
+template <class Closure>
+#ifndef __clang__
+[[gnu::optimize("fp-contract=fast", "expensive-optimizations")]]
+#endif
+#ifdef __x86_64__
+[[gnu::target("fma")]]
+#endif
+[[gnu::flatten]] void
+run_fused_thread(const void* closure) {
+  Closure own_arguments = *static_cast<const Closure*>(closure);
+  own_arguments();
+}
+
+/// Whether the variation has this kernel fuse.
+bool fuses(const Kernel& kernel);
+
 template <class Closure>
 void launch(const Kernel& kernel, const Closure& closure) {
-  launch(kernel, Body{run_thread<Closure>, &closure, sizeof closure});
+  const auto run = fuses(kernel) ? run_fused_thread<Closure> : run_thread<Closure>;
+  launch(kernel, Body{run, &closure, sizeof closure});
 }
 
 /// Takes the place of each asm statement, so that only one that is used is refused.
