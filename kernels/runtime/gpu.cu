@@ -10,8 +10,12 @@ namespace {
 
 class GpuDevice : public Device {
  public:
-  explicit GpuDevice(int ordinal) : ordinal_(ordinal) { check(cudaSetDevice(ordinal)); }
+  explicit GpuDevice(int ordinal) : ordinal_(ordinal) {
+    check(cudaSetDevice(ordinal));
+    check(cudaEventCreateWithFlags(&uploaded_, cudaEventDisableTiming));
+  }
   ~GpuDevice() override {
+    cudaEventDestroy(uploaded_);
     for (cudaEvent_t event : events_) cudaEventDestroy(event);
   }
 
@@ -42,7 +46,10 @@ class GpuDevice : public Device {
   void upload(void* to, const void* from, std::size_t bytes) override {
     if (bytes == 0) return;
     check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
-    check(cudaStreamSynchronize(nullptr));  // From pageable memory, it may only have been staged.
+    // From pageable memory, the data may only have been staged. The emulator takes much longer to
+    // synchronise a stream than an event.
+    check(cudaEventRecord(uploaded_));
+    check(cudaEventSynchronize(uploaded_));
   }
   void download(void* to, const void* from, std::size_t bytes) override {
     if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
@@ -80,6 +87,7 @@ class GpuDevice : public Device {
 
  private:
   int ordinal_;
+  cudaEvent_t uploaded_ = nullptr;
   std::vector<cudaEvent_t> events_;
   std::size_t marks_ = 0;
 };
