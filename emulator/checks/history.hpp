@@ -37,6 +37,7 @@ constexpr std::string_view to_string(Use use) {
 
 /// Whether two uses of the same bytes need an order.
 constexpr bool conflict(Use earlier, Use later, bool is_same_block) {
+  if (earlier == later && (is_load(later) || later == Use::atomic)) return false;  // Most are.
   if (is_load(later) && (is_load(earlier) || earlier == Use::echo)) return false;
   if (is_store(earlier) && is_store(later)) return true;
   const auto is_plain = [](Use use) {
@@ -92,7 +93,7 @@ struct Order {
 
   /// Whether such a use needs an order with the access, and no barrier or stream gives one.
   [[gnu::always_inline]] bool races(const Access& access, Use use, Epoch horizon) const {
-    return !follows(access, horizon) && conflict(access.use(), use, access.epoch() >= block);
+    return conflict(access.use(), use, access.epoch() >= block) && !follows(access, horizon);
   }
 };
 
@@ -119,7 +120,7 @@ class History {
     Access others[2];  ///< Reads, atomics and echoes.
 
     [[gnu::always_inline]] const Access* rival(Use use, const Order& order, Epoch horizon) const {
-      if (order.races(write, use, horizon)) return &write;
+      if (!order.follows(write, horizon) && order.races(write, use, horizon)) return &write;
       for (const Access& other : others) {
         if (order.races(other, use, horizon)) return &other;
       }

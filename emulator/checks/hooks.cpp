@@ -112,15 +112,14 @@ std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, S
 }
 
 void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits) {
-  const std::uint64_t old = bits_at(address, size);
+  const bool exchanges = kind != Atomic::update && bits != bits_at(address, size);
+  const Epoch locked_at = exchanges ? note_exchange(address, bits_at(address, size), bits) : 0;
   if (size == 8) *static_cast<std::uint64_t*>(address) = bits;
   if (size == 4) *static_cast<std::uint32_t*>(address) = bits;
   if (size == 2) *static_cast<std::uint16_t*>(address) = bits;
-  const Epoch locked_at =
-      kind != Atomic::update && bits != old ? note_exchange(address, old, bits) : 0;
   if (!launch_has_fenced || !running.on_device()) return;
   see_flag(address);
-  if (kind != Atomic::compare || bits != old) raise_flag(address, locked_at);
+  if (kind != Atomic::compare || exchanges) raise_flag(address, locked_at);
 }
 
 void load_past_cache(void* value, const void* address, std::size_t size) {
