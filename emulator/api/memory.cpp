@@ -130,7 +130,8 @@ cudaError_t allocate(void** pointer, size_t bytes, Space space) {
   if (is_probing()) bytes = std::min<size_t>(bytes, 1 << 16);
   if (space != Space::global) {
     if (bytes <= Heap::capacity()) *pointer = allocate_on_host(space, bytes);
-  } else if (const Buffer* const buffer = heap.allocate(bytes)) {
+  } else if (Buffer* const buffer = heap.allocate(bytes)) {
+    buffer->origin = CallStack::current();
     *pointer = reinterpret_cast<void*>(buffer->start);
   }
   return *pointer != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;

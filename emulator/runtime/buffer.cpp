@@ -20,8 +20,12 @@ Buffer::Buffer(Space space, std::string name, const volatile void* data, std::si
 
 std::string Buffer::describe(std::string_view use, std::size_t offset, std::size_t bytes) const {
   const std::string_view noun = space == Space::shared ? "shared memory" : "buffer";
-  return fmt::format("{} of {} bytes at offset {} of {}{} '{}' ({} bytes)", use, bytes,
-                     static_cast<std::ptrdiff_t>(offset), freed ? "freed " : "", noun, name, size);
+  const Frame place = most_useful(origin.trace());
+  const std::string allocated =
+      place.line == 0 ? "" : fmt::format(", allocated at {}:{}", place.file, place.line);
+  return fmt::format("{} of {} bytes at offset {} of {}{} '{}' ({} bytes{})", use, bytes,
+                     static_cast<std::ptrdiff_t>(offset), freed ? "freed " : "", noun, name, size,
+                     allocated);
 }
 
 Fault Buffer::range_fault(std::string_view use, std::size_t offset, std::size_t bytes) const {
@@ -34,7 +38,10 @@ Buffer* find_buffer(const void* address) {
 }
 
 void name_buffer(const void* device_pointer, std::string name) {
-  if (Buffer* buffer = find_buffer(device_pointer)) buffer->name = std::move(name);
+  if (Buffer* buffer = find_buffer(device_pointer)) {
+    buffer->name = std::move(name);
+    buffer->origin = {};
+  }
 }
 
 }  // namespace kassay::emulator

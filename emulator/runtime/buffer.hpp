@@ -38,6 +38,7 @@ struct Buffer {
   std::vector<std::uint8_t> initialised;  ///< 0 or 1 for each byte.
   History history;
   std::string name;
+  CallStack origin;  ///< Of an allocation that has been given no name.
 };
 
 /// The buffer that an address lies in or near, if any.

@@ -40,6 +40,7 @@ const Planted planted[] = {
     {"overrun_in_std_copy", Kind::overrun, "write of 24 bytes"},
     {"overrun_in_sincos", Kind::overrun, "offset 8"},
     {"overrun_in_atomic", Kind::overrun, "atomic update of 4 bytes at offset 16"},
+    {"overrun_of_unnamed_buffer", Kind::overrun, "(4 bytes, allocated at "},
     {"use_after_free", Kind::use_after_free, "freed buffer 'gone'"},
     {"misaligned_vector", Kind::misaligned_access, "offset 8 of 'array' is not aligned to 16"},
     {"failed_assertion", Kind::failed_assertion, "threadIdx.x < 3"},
@@ -172,7 +173,8 @@ TEST_P(PlantedFault, IsFoundAtItsLine) {
   EXPECT_EQ(finding->kind, kind);
   EXPECT_THAT(finding->message, HasSubstr(detail));
   EXPECT_THAT(source_line(finding->file, finding->line), ContainsRegex("fault: " + mark + "(,|$)"));
-  if (kind == Kind::race || finding->message.find("waits") != std::string::npos) {
+  if (kind == Kind::race || finding->message.find("waits") != std::string::npos ||
+      finding->message.find("allocated at") != std::string::npos) {
     EXPECT_THAT(lines_named_in(finding->message), HasSubstr("other: " + mark));
   }
 }

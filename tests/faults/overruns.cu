@@ -118,6 +118,16 @@ __global__ void require_first_threads() {
 }
 void failed_assertion() { require_first_threads<<<1, 4>>>(); }
 
+__global__ void store_second(int* x) {
+  x[1] = 0;  // fault: overrun_of_unnamed_buffer
+}
+void overrun_of_unnamed_buffer() {
+  int* x = nullptr;
+  cudaMalloc(&x, sizeof(int));  // other: overrun_of_unnamed_buffer
+  store_second<<<1, 1>>>(x);
+  cudaFree(x);
+}
+
 __global__ void scale_index(int* out, int stride) {
   const int row = threadIdx.x;
   out[row] = row * stride;  // fault: signed_overflow
