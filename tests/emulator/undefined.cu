@@ -48,7 +48,13 @@ __global__ void keep_set_values(int* out) {
   struct Preset {
     int member = 1;
   };
+  struct Unique {
+    Unique() = default;
+    Unique(const Unique&) = delete;
+  };
   Preset preset;
+  Unique unique;
+  static_cast<void>(unique);
   int a = 2, b = 3;
   const int c = Pair<int, int>{a, b}.second, d = 4;
   Local local{5};

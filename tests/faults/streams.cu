@@ -194,7 +194,7 @@ void fork_without_join() {
 void graph_outlives_buffer() {
   const Stream stream;
   double* x = nullptr;
-  cudaMalloc(&x, 8);  // other: graph_outlives_buffer
+  cudaMalloc(&x, 8);                                             // other: graph_outlives_buffer
   const auto clear = [&] { cudaMemsetAsync(x, 0, 8, stream); };  // fault: graph_outlives_buffer
   const testing::Graph graph(stream, clear);
   cudaFree(x);

@@ -35,7 +35,8 @@ template <class T>
     }
   } else if constexpr (std::is_same_v<Value, bool>) {
     variable = (undefined_word(index) & 1) != 0;
-  } else if constexpr (std::is_trivial_v<T> && std::is_trivially_copy_assignable_v<T>) {
+  } else if constexpr (std::is_trivial_v<T> && std::is_copy_constructible_v<T> &&
+                       std::is_trivially_copy_assignable_v<T>) {
     using Word = UnsignedLike<char[alignof(T) < 8 ? alignof(T) : 8]>;
     struct {
       Word words[sizeof(T) / sizeof(Word)];
