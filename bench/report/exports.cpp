@@ -1,24 +1,14 @@
 #include "bench/report/exports.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <boost/algorithm/string/replace.hpp>
 
 #include "bench/report/comparison_output.hpp"
 #include "bench/report/conclusions.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/table.hpp"
 
 namespace kassay {
 namespace {
-
-std::string csv_cell(const Json& value) {
-  if (!value.is_string()) return value.is_null() ? "" : value.dump();
-  std::string text = value;
-  // A spreadsheet would take it for a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
-}
 
 /// For each kernel and back end, the counts of its checks and why the first skip was made.
 Json verification_matrix(const Json& verify) {
@@ -96,41 +86,46 @@ Json run_json(const SavedRun& run) {
 }  // namespace
 
 std::string bench_csv(const Json& bench) {
-  constexpr std::array columns{"name",
-                               "kernel",
-                               "backend",
-                               "variant",
-                               "input",
-                               "tuning",
-                               "threads",
-                               "cache",
-                               "seconds",
-                               "noise",
-                               "samples",
-                               "throttled_samples",
-                               "cold_seconds",
-                               "cold_noise",
-                               "items_per_second",
-                               "bytes_per_second",
-                               "flops_per_second",
-                               "array_bytes",
-                               "limit",
-                               "share_of_limit",
-                               "label",
-                               "error_message",
-                               "device",
-                               "commit",
-                               "seed",
-                               "format_version"};
-  std::string csv = fmt::format("{}\n", fmt::join(columns, ","));
+  constexpr auto figures = Table::figures;
+  const std::vector<Table::Column> columns{{"name"},
+                                           {"kernel"},
+                                           {"backend"},
+                                           {"variant"},
+                                           {"input"},
+                                           {"tuning"},
+                                           {"threads", figures},
+                                           {"cache"},
+                                           {"seconds", figures},
+                                           {"noise", figures},
+                                           {"samples", figures},
+                                           {"throttled_samples", figures},
+                                           {"cold_seconds", figures},
+                                           {"cold_noise", figures},
+                                           {"items_per_second", figures},
+                                           {"bytes_per_second", figures},
+                                           {"flops_per_second", figures},
+                                           {"array_bytes", figures},
+                                           {"limit"},
+                                           {"share_of_limit", figures},
+                                           {"label"},
+                                           {"error_message"},
+                                           {"device"},
+                                           {"commit"},
+                                           {"seed", figures},
+                                           {"format_version", figures}};
+  Table table(columns);
   for (Json row : bench["benchmarks"]) {
     for (const char* key : {"device", "commit", "seed", "format_version"})
       row[key] = bench["context"][key];
     if (row.contains("real_time")) row["seconds"] = 1e-6 * row["real_time"].get<double>();
-    for (const char* column : columns) csv += csv_cell(row[column]) + ',';
-    csv.back() = '\n';
+    std::vector<std::string> cells(columns.size());
+    std::ranges::transform(columns, cells.begin(), [&](const Table::Column& column) {
+      const Json& value = row[column.title];
+      return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
+    });
+    table.add(cells);
   }
-  return csv;
+  return table.csv();
 }
 
 std::string report_page(const std::vector<SavedRun>& runs) {

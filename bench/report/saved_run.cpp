@@ -20,12 +20,8 @@ Facts facts_in(const Json& object, std::initializer_list<const char*> keys) {
 }
 
 Outcome outcome_in(const Json& row) {
-  const std::string name = row.at("outcome");
-  if (name == "passed" || name == "repeated") return Outcome::passed;
-  if (name == "failed") return Outcome::failed;
-  if (name == "skipped") return Outcome::skipped;
-  throw InputError(
-      fmt::format("an outcome is '{}'; expected passed, repeated, failed or skipped", name));
+  const Outcome outcome = outcome_named(row.at("outcome"));
+  return outcome == Outcome::repeated ? Outcome::passed : outcome;
 }
 
 /// In the files of 0.1.0, and those of Google Benchmark itself, only a row's message tells a
@@ -96,17 +92,19 @@ std::string backend_in(const Json& row) {
   return row.value("backend", name.substr(start, name.find('/', start) - start));
 }
 
-/// In a suite, a point that failed is in the files of both `verify` and `bench`. The check is kept,
-/// since only it has the command that repeats it.
 void add_unpassed(SavedRun& run, Outcome outcome, const Unpassed& added) {
-  if (outcome == Outcome::passed) return;
-  std::vector<Unpassed>& all = outcome == Outcome::failed ? run.failures : run.skips;
-  const auto same = std::ranges::find(all, added.name, &Unpassed::name);
-  if (same == all.end()) {
-    all.push_back(added);
-  } else if (same->repeat.empty() && !added.repeat.empty()) {
-    *same = added;
+  if (outcome != Outcome::passed)
+    (outcome == Outcome::failed ? run.failures : run.skips).push_back(added);
+}
+
+/// A suite has its rows among its checks too. Only those have the commands that repeat them.
+void drop_rows_that_are_checks(std::vector<Unpassed>& all) {
+  std::set<std::string> checks;
+  for (const Unpassed& each : all) {
+    if (!each.is_row) checks.insert(each.name);
   }
+  std::erase_if(all,
+                [&](const Unpassed& each) { return each.is_row && checks.contains(each.name); });
 }
 
 void add_check(SavedRun& run, const Json& check) {
@@ -122,9 +120,11 @@ void add_check(SavedRun& run, const Json& check) {
 void add_row(SavedRun& run, Json& row) {
   const Figure& figure = run.rows.emplace_back(benchmark_figure(row));
   if (figure.time) ++run.passed_timings[backend_in(row)];
-  add_unpassed(
-      run, outcome_in(row),
-      {.name = figure.name, .backend = backend_in(row), .message = row.value("error_message", "")});
+  add_unpassed(run, outcome_in(row),
+               {.name = figure.name,
+                .backend = backend_in(row),
+                .message = row.value("error_message", ""),
+                .is_row = true});
   // With only a warm time, 0.1.0 set that against the memory's speed, which caches beat.
   if (row.value("cache", "") != "cold" && !row.contains("cold_seconds"))
     row.erase("share_of_limit");
@@ -208,6 +208,8 @@ void add(SavedRun& run, const Json& json) {
     files.resources = json["resources"];
     for (const Json& row : files.resources) add_kernel(run, row);
   }
+  drop_rows_that_are_checks(run.failures);
+  drop_rows_that_are_checks(run.skips);
   run.facts = facts_in(files.context,
                        {"backend", "device", "driver", "seed", "build_type", "compiler", "flags",
                         "cuda_compiler", "cuda_architectures", "simd", "openblas", "fftw"});

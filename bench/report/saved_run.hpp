@@ -44,6 +44,7 @@ struct Unpassed {
   std::string backend, message;
   /// The command that repeats a failure, if the file has one.
   std::string repeat;
+  bool is_row = false;
 };
 
 /// A row of `bench` that was timed with a cold cache.

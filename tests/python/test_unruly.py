@@ -143,6 +143,7 @@ def test_a_suite_has_the_failures_of_timed_points_in_every_file(run, tmp_path):
     out = tmp_path / "kassay-results"
     result = json.loads((out / "verify.json").read_text())
     assert not result["partial"]
+    assert f"Wrong: {result['failed']} checks failed" in done.stdout
     assert "on a repeated call" in having("failed", result["checks"], "late")[0]["message"]
     assert len(list(ET.parse(out / "verify.xml").iter("failure"))) == result["failed"]
     assert f" {result['failed']} failed" in (out / "summary.txt").read_text()
