@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <deque>
 #include <map>
-#include <span>
+#include <set>
 #include <string>
 #include <system_error>
 
@@ -40,6 +40,17 @@ std::deque<Buffer*>& freed(std::size_t slot) {
   return by_size[slot];
 }
 
+std::set<Buffer*>& live() {
+  static auto& buffers = *new std::set<Buffer*>;
+  return buffers;
+}
+
+/// The start and size of each range that the host may not touch just now.
+std::vector<std::pair<std::uintptr_t, std::size_t>>& closed() {
+  static auto& ranges = *new std::vector<std::pair<std::uintptr_t, std::size_t>>;
+  return ranges;
+}
+
 std::size_t quarantine_length(std::size_t slot) {
   return std::clamp<std::size_t>((std::size_t{1} << 30) / slot, 1, 64);
 }
@@ -69,6 +80,7 @@ Buffer* Heap::allocate(std::size_t bytes) {
       Buffer(Space::global, "allocation " + std::to_string(++allocations_), data, bytes, false);
   fill_undefined(data, bytes);
   allocated_ += bytes;
+  live().insert(buffer);
   return buffer;
 }
 
@@ -94,23 +106,29 @@ void Heap::release(Buffer& buffer) {
   buffer.initialised = std::vector<std::uint8_t>();
   buffer.history = History();
   allocated_ -= buffer.size;
+  live().erase(&buffer);
   freed(slot).push_back(&buffer);
 }
 
 void Heap::release_all() {
-  for (Buffer* const buffer : std::span(owners_, used_ / smallest_slot)) {
-    if (!buffer->freed) release(*buffer);
-  }
+  while (!live().empty()) release(**live().begin());
 }
 
 void Heap::open() {
-  if (!is_open_) protect(start_, used_, PROT_READ | PROT_WRITE);
-  is_open_ = true;
+  for (const auto& [start, bytes] : closed()) protect(start, bytes, PROT_READ | PROT_WRITE);
+  closed().clear();
 }
 
 void Heap::close() {
-  if (is_open_) protect(start_, used_, PROT_NONE);
-  is_open_ = false;
+  if (!closed().empty()) return;
+  // One call would walk the page tables of every slot that was ever used.
+  constexpr std::size_t most_calls = 64;
+  if (live().size() > most_calls) {
+    closed().emplace_back(start_, used_);
+  } else {
+    for (const Buffer* buffer : live()) closed().emplace_back(buffer->start, buffer->size);
+  }
+  for (const auto& [start, bytes] : closed()) protect(start, bytes, PROT_NONE);
 }
 
 }  // namespace kassay::emulator

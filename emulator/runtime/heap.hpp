@@ -31,8 +31,9 @@ class Heap {
   static std::size_t capacity();
   std::size_t available() const { return capacity() - allocated_; }
 
-  /// While it is closed, a dereference faults as it does with a real device. Each change costs time
-  /// for every page in use, so it opens when needed and closes only when the host synchronises.
+  /// While it is closed, a dereference of an allocation faults as it does with a real device. Each
+  /// change costs time for every page in use, so it opens when needed and closes only when the host
+  /// synchronises.
   void open();
   void close();
 
@@ -44,7 +45,6 @@ class Heap {
   std::uintptr_t start_ = 0;
   std::size_t used_ = 0, allocated_ = 0, allocations_ = 0;
   Buffer** owners_ = nullptr;
-  bool is_open_ = false;
 };
 
 inline constinit Heap heap;
