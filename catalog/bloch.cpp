@@ -43,6 +43,7 @@ const Registration scale_vectors = Entry<ScaleVectors>{
     .tolerance = identical(),
     .case_tolerance = identical(),
     .cost = [](const ScaleVectors& a) { return Cost{.flops_per_item = 3, .items = a.s.size()}; },
+    .domain = finite(),
 };
 
 const Registration multiply_matrices = Entry<MultiplyMatrices>{
@@ -67,6 +68,7 @@ const Registration multiply_matrices = Entry<MultiplyMatrices>{
         [](const MultiplyMatrices& a) {
           return Cost{.flops_per_item = 45, .items = a.a.extent(0)};
         },
+    .domain = finite(),
 };
 
 const Registration apply_matrices = Entry<ApplyMatrices>{
@@ -87,6 +89,7 @@ const Registration apply_matrices = Entry<ApplyMatrices>{
     .case_tolerance = within(1e-14).with_terms(1).per_item(),
     .cost =
         [](const ApplyMatrices& a) { return Cost{.flops_per_item = 15, .items = a.a.extent(0)}; },
+    .domain = finite(),
 };
 
 /// "awkward" has background spins, extreme rates, long waits and waits of no time.

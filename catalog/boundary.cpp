@@ -51,6 +51,7 @@ const Registration shift_spectral = Entry<ShiftSpectral>{
     .tolerance = [](const ShiftSpectral& a) { return roundings(8 + 8 * std::abs(1.0 * a.n_move)); },
     .case_tolerance = within(1e-13),
     .cost = Cost{.flops_per_item = 6},
+    .domain = finite(),
 };
 
 const Registration damp_z = Entry<DampZ>{
@@ -107,6 +108,7 @@ const Registration damp_pml = Entry<DampPml>{
           const Index items = a.Et.extent(0) * a.Et.extent(1) * a.profile.size();
           return Cost{.flops_per_item = 16, .items = items, .bytes = 6 * 32 * items};
         },
+    .domain = finite(),
 };
 
 }  // namespace

@@ -65,6 +65,7 @@ const Registration geometric_product = Entry<GeometricProduct>{
         [](const GeometricProduct& a) {
           return Cost{.flops_per_item = 2048, .items = a.a.extent(0)};
         },
+    .domain = finite(),
 };
 
 const Registration unit_rotor = Entry<UnitRotor>{
@@ -178,6 +179,7 @@ const Registration rotor_cost = Entry<RotorCost>{
         },
     .case_tolerance = each_within(1e-12),
     .cost = Cost{.flops_per_item = 96},
+    .domain = finite(),
 };
 
 const Registration line_cost = Entry<LineCost>{

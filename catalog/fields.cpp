@@ -106,6 +106,8 @@ const Registration correct_currents_comoving = Entry<CorrectCurrentsComoving>{
         },
     .case_tolerance = within(1e-14),
     .cost = Cost{.flops_per_item = 50},
+    // The k = 0 mode is multiplied by 0, not skipped, so a NaN would reach it.
+    .domain = finite(),
 };
 
 /// Coefficient is double or Complex.
@@ -150,6 +152,7 @@ const Registration push_eb = Entry<PushEb>{
     .tolerance = push_tolerance<PushEb>,
     .case_tolerance = within(1e-14),
     .cost = [](const PushEb& a) { return push_cost(a, 150); },
+    .domain = finite(),
 };
 
 const Registration push_eb_comoving = Entry<PushEbComoving>{
@@ -168,6 +171,7 @@ const Registration push_eb_comoving = Entry<PushEbComoving>{
     .tolerance = push_tolerance<PushEbComoving>,
     .case_tolerance = within(1e-14),
     .cost = [](const PushEbComoving& a) { return push_cost(a, 280); },
+    .domain = finite(),
 };
 
 template <class Push>
@@ -194,6 +198,7 @@ const Registration push_pml = Entry<PushPml>{
     .tolerance = pml_tolerance<PushPml>,
     .case_tolerance = within(1e-14),
     .cost = Cost{.flops_per_item = 24},
+    .domain = finite(),
 };
 
 const Registration push_pml_comoving = Entry<PushPmlComoving>{
@@ -207,6 +212,7 @@ const Registration push_pml_comoving = Entry<PushPmlComoving>{
     .tolerance = pml_tolerance<PushPmlComoving>,
     .case_tolerance = within(1e-14),
     .cost = Cost{.flops_per_item = 48},
+    .domain = finite(),
 };
 
 }  // namespace

@@ -50,6 +50,7 @@ const Registration fused_hankel_entry = Entry<FusedHankel>{
     .tolerance = hankel_tolerance,
     .case_tolerance = hankel_tolerance,
     .cost = [](const FusedHankel& a) { return Cost{.flops_per_item = 4.0 * a.field.extent(1)}; },
+    .domain = finite(),
 };
 
 /// The complex tables that are real in the standard scheme.
@@ -157,6 +158,7 @@ const Registration solve_fields = Entry<SolveFields>{
                       .items = items,
                       .bytes = 16 * values * items};
         },
+    .domain = finite(),
 };
 
 /// The reference turns (p, m) into (r, t) and back, which mixes the two and the split field.

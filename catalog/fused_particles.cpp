@@ -141,6 +141,7 @@ const Registration advance_particles = Entry<AdvanceParticles>{
           const double nodes = (a.shape + 1.0) * (a.shape + 1.0);
           return Cost{.flops_per_item = 180 + (2 * a.fields.extent(1) - 1) * (20 * nodes + 20)};
         },
+    .domain = finite(),
 };
 
 Tolerance deposit_tolerance(const FusedDepositCharge& a) {
@@ -168,6 +169,7 @@ const Registration fused_deposit_charge_entry = Entry<FusedDepositCharge>{
           return Cost{.flops_per_item = 30 + (2 * a.rho.extent(0) - 1) * (2 * nodes + 5),
                       .items = a.w.size()};
         },
+    .domain = finite(),
 };
 
 }  // namespace

@@ -72,6 +72,7 @@ const Registration spread_2d = Entry<Spread2d>{
     .tolerance = spread_tolerance<Spread2d>,
     .case_tolerance = within(1e-12).with_terms(1),
     .cost = spread_cost<Spread2d>,
+    .domain = finite(),
 };
 
 const Registration spread_3d = Entry<Spread3d>{
@@ -94,7 +95,28 @@ const Registration spread_3d = Entry<Spread3d>{
     .tolerance = spread_tolerance<Spread3d>,
     .case_tolerance = within(1e-12).with_terms(1),
     .cost = spread_cost<Spread3d>,
+    .domain = finite(),
 };
+
+/// Each point's window starts just before every eighth node of the fine grid, where bins may meet,
+/// or by a rounding on that node. Kernels that round differently then choose different bins.
+View<double> on_bin_edges(Generator& g, Index modes, double eps) {
+  const auto window = nufft::Semicircle::for_modes(std::clamp<Index>(modes, 1, longest_axis),
+                                                   std::clamp(eps, 1e-12, 1e-2));
+  const View<double> x = g.zeros<double>(g["M"]);
+  for (double& each : x) {
+    const double edge =
+        (8 * g.integer(0, (window.nodes - 1) / 8) - 1 + 0.5 * window.width) * two_pi / window.nodes;
+    each = std::nextafter(edge, edge + static_cast<double>(g.integer(-1, 1)));
+  }
+  return x;
+}
+
+Axis type1_points_axis() {
+  Axis axis = points_axis();
+  axis.checked.emplace_back("bin_edges");
+  return axis;
+}
 
 template <class Nufft>
 void generate_nufft(Nufft& a, Generator& g) {
@@ -102,6 +124,9 @@ void generate_nufft(Nufft& a, Generator& g) {
   a.eps = g.number("eps");
   a.sign = g.integer(0, 1) ? 1 : -1;
   place_points(a, g, a.n_modes);
+  if (g.text("points") != "bin_edges") return;
+  a.x = on_bin_edges(g, a.n_modes[0], a.eps), a.y = on_bin_edges(g, a.n_modes[1], a.eps);
+  if constexpr (dimensions<Nufft> == 3) a.z = on_bin_edges(g, a.n_modes[2], a.eps);
 }
 
 /// The Gaussian's fine grid, which is the larger, with its transform; and the sort.
@@ -155,7 +180,7 @@ const Registration nufft_2d = Entry<Nufft2d>{
     .upstream = "nufft2d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 2D, to a chosen accuracy.",
     .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 14, 1 << 17, 1 << 20}},
-             points_axis(),
+             type1_points_axis(),
              {"N1", {5, 1, 2, 37}, {256}},
              {"N2", {18, 1, 3, 32}, {256}},
              {"eps", {1e-2, 1e-6, 1e-9, 1e-12}, {1e-6, 1e-12}}},
@@ -177,7 +202,7 @@ const Registration nufft_3d = Entry<Nufft3d>{
     .upstream = "nufft3d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 3D, to a chosen accuracy.",
     .axes = {{"M", {0, 1, 2, 20}, {1 << 9, 1 << 11, 1 << 16, 1 << 20}},
-             points_axis(),
+             type1_points_axis(),
              {"N1", {3, 1, 10}, {32}},
              {"N2", {2, 1, 9}, {32}},
              {"N3", {5, 1, 18}, {32}},

@@ -84,6 +84,7 @@ const Registration gather = Entry<Gather>{
           const double nodes = (a.shape + 1.0) * (a.shape + 1.0);
           return Cost{.flops_per_item = 40 + a.grid_Er.extent(0) * (24 * nodes + 30)};
         },
+    .domain = finite(),
 };
 
 template <class Deposit>
@@ -126,6 +127,7 @@ const Registration deposit_charge = Entry<DepositCharge>{
     .tolerance = [](const DepositCharge& a) { return deposit_tolerance(a, 1); },
     .case_tolerance = within(1e-13),
     .cost = [](const DepositCharge& a) { return deposit_cost(a, 1); },
+    .domain = finite(),
 };
 
 const Registration deposit_current = Entry<DepositCurrent>{
@@ -150,6 +152,7 @@ const Registration deposit_current = Entry<DepositCurrent>{
         },
     .case_tolerance = within(1e-13),
     .cost = [](const DepositCurrent& a) { return deposit_cost(a, 3); },
+    .domain = finite(),
 };
 
 const Registration cell_index = Entry<CellIndex>{

@@ -124,6 +124,7 @@ const Registration filter_tables = Entry<FilterTables>{
           return roundings(8.0 + 8.0 * a.passes_z + 8.0 * a.passes_r).with_terms(1);
         },
     .case_tolerance = within(1e-14),
+    .domain = finite(),
 };
 
 const Registration damping_profiles = Entry<DampingProfiles>{

@@ -30,6 +30,7 @@ const Registration jacobi = Entry<Jacobi>{
           const Index cells = interior_cells(a.a);
           return Cost{.flops_per_item = 5, .items = cells, .bytes = 24 * cells};
         },
+    .domain = finite(),
 };
 
 const Registration jacobi_solve = Entry<JacobiSolve>{
@@ -56,6 +57,7 @@ const Registration jacobi_solve = Entry<JacobiSolve>{
           return Cost{.flops_per_item = 4, .items = a.sweeps * cells, .bytes = 16 * cells};
         },
     .scratch_bytes = [](const JacobiSolve& a) { return 8.0 * a.a.size(); },
+    .domain = finite(),
 };
 
 }  // namespace

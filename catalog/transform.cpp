@@ -29,6 +29,7 @@ const Registration fft = Entry<Fft>{
     .tolerance = fft_tolerance<Fft>,
     .case_tolerance = within(1e-13),
     .cost = fft_cost<Fft>,
+    .domain = finite(),
 };
 
 const Registration ifft = Entry<InverseFft>{
@@ -41,6 +42,7 @@ const Registration ifft = Entry<InverseFft>{
     .tolerance = fft_tolerance<InverseFft>,
     .case_tolerance = within(1e-13),
     .cost = fft_cost<InverseFft>,
+    .domain = finite(),
 };
 
 const Registration hankel = Entry<Hankel>{
@@ -57,6 +59,7 @@ const Registration hankel = Entry<Hankel>{
         },
     .case_tolerance = within(1e-14),
     .cost = [](const Hankel& a) { return Cost{.flops_per_item = 4.0 * a.field.extent(2)}; },
+    .domain = finite(),
 };
 
 const Registration rt_to_pm = Entry<RtToPm>{
@@ -67,6 +70,7 @@ const Registration rt_to_pm = Entry<RtToPm>{
     .reference = reference::rt_to_pm,
     .variants = baseline<cuda::rt_to_pm, cpu::rt_to_pm>(),
     .cost = Cost{.flops_per_item = 8},
+    .domain = finite(),
 };
 
 const Registration pm_to_rt = Entry<PmToRt>{
@@ -77,6 +81,7 @@ const Registration pm_to_rt = Entry<PmToRt>{
     .reference = reference::pm_to_rt,
     .variants = baseline<cuda::pm_to_rt, cpu::pm_to_rt>(),
     .cost = Cost{.flops_per_item = 4},
+    .domain = finite(),
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <span>
+
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 

@@ -1,8 +1,11 @@
 #include "cli/command_line.hpp"
+
 #include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <span>
+
 #include "harness/core/build_info.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"

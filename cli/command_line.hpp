@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+
 #include "cli/command_files.hpp"
 
 namespace kassay::cli {

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+
 #include <algorithm>
 
 namespace kassay::cli {
@@ -19,7 +20,7 @@ const std::vector<Command> commands{
      .example = "verify particles.gather --backend emulated --junit checks.xml",
      .run = verify},
     {.name = "replay",
-     .summary = "Run a case's inputs, and write a case with the results",
+     .summary = "Run one input, and write a case with the results",
      .example = "replay case.h5 --backend reference --out expected.h5",
      .run = replay},
     {.name = "bench",

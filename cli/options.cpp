@@ -1,7 +1,10 @@
 #include "cli/options.hpp"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <thread>
+
 #include "bench/tuning/tuning_file.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"

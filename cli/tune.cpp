@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
+
 #include "bench/step/shipped_decks.hpp"
 #include "bench/tuning/search.hpp"
 #include "bench/tuning/step_gain.hpp"

@@ -28,7 +28,7 @@ if(KASSAY_CUDA)
   target_include_directories(kassay_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS verify/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS verify/*.cpp)
 add_library(kassay_verify STATIC ${sources})
 kassay_part(verify kassay_verify)
 target_link_libraries(kassay_verify PUBLIC kassay_core)

@@ -20,7 +20,7 @@ build/python/bin/mypy
 built() { matching "$1" | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; }; }
 # Most of the time goes in the libraries' headers, so each of these folders is read as one file. The
 # names that its files keep to themselves must therefore differ.
-joined=(catalog harness/{core,verify} simulation simulation/io bench/{report,timing} cli
+joined=(catalog harness/{core,core/process,verify,verify/plan} simulation simulation/io bench/{report,timing} cli
   tests/{cli,harness,kernels,simulation})
 {
   for folder in "${joined[@]}"; do

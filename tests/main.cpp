@@ -57,6 +57,9 @@ bool cannot_apply(const Check& check) {
       "exchange.split_particles/emulated/baseline/N:2148532224/*",
       "fused.hankel/emulated/real_gemm/Nz:2148532224/*",
       "stencil.jacobi*/emulated/*/n:2148532224/*",
+      // With two large axes, the first access beyond its buffer is to a smaller array, or is a
+      // library's.
+      "*/emulated/*:49152/*:49152*",
       // Its checked sizes are too small to be stretched.
       "nufft.type1_3d/emulated/*/M:2148532224/*",
   };

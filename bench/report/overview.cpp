@@ -1,8 +1,11 @@
 #include "bench/report/overview.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <ranges>
 #include <span>
+
 #include "bench/report/comparison.hpp"
 #include "bench/report/conclusions.hpp"
 #include "harness/support/table.hpp"

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include "harness/core/context.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/table.hpp"

@@ -1,7 +1,10 @@
 #include "bench/step/shipped_decks.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
+
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
 

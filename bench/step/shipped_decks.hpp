@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+
 #include "simulation/io/deck.hpp"
 
 namespace kassay::simulation {

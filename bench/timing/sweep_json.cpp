@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+
 #include "bench/timing/sweep.hpp"
 #include "harness/core/context.hpp"
 

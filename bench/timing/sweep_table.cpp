@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
+
 #include "bench/timing/sweep.hpp"
 #include "harness/support/table.hpp"
 #include "harness/support/text.hpp"

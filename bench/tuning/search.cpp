@@ -1,6 +1,9 @@
 #include "bench/tuning/search.hpp"
+
 #include <fmt/format.h>
+
 #include <cstdio>
+
 #include "bench/timing/sweep.hpp"
 #include "harness/core/build_info.hpp"
 #include "harness/support/files.hpp"

@@ -1,6 +1,9 @@
 #include "bench/tuning/tuned_point.hpp"
+
 #include <fmt/format.h>
+
 #include <algorithm>
+
 #include "bench/report/verdict.hpp"
 
 namespace kassay {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+
 #include "harness/verify/check.hpp"
 
 namespace kassay {

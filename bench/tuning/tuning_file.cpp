@@ -1,8 +1,11 @@
 #include "bench/tuning/tuning_file.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 #include <utility>
+
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"

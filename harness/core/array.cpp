@@ -19,6 +19,10 @@ bool is_complex(ElementType type) {
   return with_type(type, []<class T>(T /*zero*/) { return ComplexNumber<T>; });
 }
 
+bool is_single(ElementType type) {
+  return type == ElementType::float32 || type == ElementType::complex64;
+}
+
 std::string_view name_of(ElementType type) {
   constexpr std::array names{"float64",   "complex128", "int64",  "uint64",           "float32",
                              "complex64", "int32",      "uint32", "float64 or uint64"};

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <string>
+
 #include "kassay/entry/backend.hpp"
 #include "kernels/runtime/device.hpp"
 

@@ -155,9 +155,16 @@ void set_expected(Case& problem, const Arrays& expected) {
   }
 }
 
-Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t seed) {
+std::string input_label(const Point& point, const Family* family) {
+  Point all = point;
+  if (family) all.push_back({"family", family->name});
+  return describe(all);
+}
+
+Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t seed,
+                   const Family* family) {
   const Signature& signature = kernel.signature;
-  const std::string label = describe(point);
+  const std::string label = input_label(point, family);
   Generator generator(point, mix(mix(seed, kernel.name), label));
   Sizes sizes;
   for (const auto& [name, value] : point) {
@@ -192,14 +199,18 @@ Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t
     if (parameter.role != Role::out && given.data()) inputs[parameter.name] = given.clone();
   }
   for (const auto& [name, size] : sizes_of(signature, inputs)) sizes[name] = size;
+  std::vector<Array> left_alone;
   for (const Parameter& parameter : signature.parameters) {
     if (parameter.role == Role::out || inputs.contains(parameter.name)) continue;
     const Array noise(read_parameter(parameter, arguments.data()).type(),
                       shape_of(parameter, sizes));
-    generator.fill(noise, -1, 1);
+    fill_with_noise(noise, kernel.domain, generator);
     inputs[parameter.name] = noise;
+    if (parameter.type != ElementType::word) left_alone.push_back(noise);
   }
+  if (family && !fill_with_family(*family, left_alone, kernel.domain, generator)) family = nullptr;
   Case problem = make_case(kernel, inputs);
+  problem.family = family;
   problem.label = label;
   return problem;
 }

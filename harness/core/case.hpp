@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/core/catalog.hpp"
+#include "harness/core/families.hpp"
 
 namespace kassay {
 
@@ -16,6 +17,8 @@ struct Case {
   Arrays outputs;
   /// Where it came from, if from a file.
   std::string path;
+  /// Null unless some of its inputs have a family's values.
+  const Family* family = nullptr;
 
   /// A struct whose views are of the inputs. Those of plain outputs have shapes but no data.
   ArgumentStruct arguments() const;
@@ -30,6 +33,11 @@ Case make_case(const CatalogEntry& kernel, const Arrays& inputs);
 /// Gives a case the values to hold it to. Throws InputError unless they are its outputs exactly.
 void set_expected(Case& problem, const Arrays& expected);
 
-Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t seed);
+/// Such as "N:100/family:few".
+std::string input_label(const Point& point, const Family* family);
+
+/// The arrays that the entry leaves alone get noise, or the family's values.
+Case generate_case(const CatalogEntry& kernel, const Point& point, std::uint64_t seed,
+                   const Family* family = nullptr);
 
 }  // namespace kassay

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <numeric>
 #include <set>
 #include <sstream>
 
-#include <numeric>
 #include "harness/core/hdf5.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -121,6 +121,8 @@ Case read_case(const fs::path& file, Expected expected) {
     const CatalogEntry& kernel = kernel_in(reader);
     require_only_known_groups(reader);
     problem = make_case(kernel, read_group(reader, "/in"));
+    if (reader.has_attribute("/", "family"))
+      problem.family = &family_named(reader.text("/", "family"));
     if (expected == Expected::read && !reader.list("/out").empty()) {
       set_expected(problem, read_group(reader, "/out"));
     }
@@ -136,6 +138,7 @@ void write_case(const fs::path& file, const Case& problem, const Arrays& outputs
     writer.attribute("/", "source", provenance.source);
     writer.attribute("/", "variant", provenance.variant);
     if (!provenance.tuning.empty()) writer.attribute("/", "tuning", describe(provenance.tuning));
+    if (problem.family) writer.attribute("/", "family", problem.family->name);
     if (provenance.seed) writer.attribute("/", "seed", static_cast<Index>(*provenance.seed));
     for (const auto& [name, array] : problem.inputs) writer.dataset("/in/" + name, array);
     for (const auto& [name, array] : outputs) writer.dataset("/out/" + name, array);

@@ -90,6 +90,7 @@ void add_to_catalog(CatalogEntry entry) {
     const auto [place, is_new] = all.by_name.emplace(entry.name, entry);
     CatalogEntry& added = place->second;
     require(is_new, entry, "has the name of another");
+    require(entry.domain.low < entry.domain.high, entry, "has an empty domain");
     added.range = std::make_shared<nvtx::Name>(added.name);
     for (Axis& axis : added.axes) {
       require(!axis.checked.empty(), entry, "has no values for '" + axis.name + "'");

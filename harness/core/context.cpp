@@ -1,10 +1,13 @@
 #include "harness/core/context.hpp"
+
 #include <cblas.h>
 #include <fftw3.h>
 #include <fmt/format.h>
 #include <hdf5.h>
 #include <hwy/targets.h>
+
 #include <nlohmann/json.hpp>
+
 #include "harness/core/build_info.hpp"
 #include "harness/support/files.hpp"
 

@@ -1,5 +1,7 @@
 #include "kassay/entry/tolerance.hpp"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 

@@ -1,6 +1,9 @@
 #include "harness/support/json.hpp"
+
 #include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
+
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 

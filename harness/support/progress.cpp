@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+
 #include "harness/support/files.hpp"
 
 namespace kassay {

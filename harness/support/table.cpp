@@ -1,10 +1,13 @@
 #include "harness/support/table.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 #include <utility>
+
 #include "harness/support/text.hpp"
 
 namespace kassay {

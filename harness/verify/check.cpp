@@ -18,7 +18,8 @@ Json pack(const Check& check) {
     launches.push_back(std::tuple(signature, block, bytes));
   return Json::array({check.outcome, check.message, check.repeat, symptom.cause,
                       symptom.finding ? Json(*symptom.finding) : Json(), symptom.output,
-                      check.contents, launches, check.tallest_grid, check.processor_seconds});
+                      symptom.was_noticed, check.contents, launches, check.tallest_grid,
+                      check.processor_seconds, check.applies});
 }
 
 void unpack(const Json& packed, Check& check) {
@@ -26,7 +27,8 @@ void unpack(const Json& packed, Check& check) {
   const auto take = [&](auto&... members) { ((field++)->get_to(members), ...); };
   Json finding, launches;
   take(check.outcome, check.message, check.repeat, check.symptom.cause, finding,
-       check.symptom.output, check.contents, launches, check.tallest_grid, check.processor_seconds);
+       check.symptom.output, check.symptom.was_noticed, check.contents, launches,
+       check.tallest_grid, check.processor_seconds, check.applies);
   if (!finding.is_null()) check.symptom.finding = finding.get<emulator::Kind>();
   for (const Json& launch : launches) check.launches.insert({launch[0], launch[1], launch[2]});
 }
@@ -58,6 +60,11 @@ Check& Check::skip(const std::string& reason) {
   outcome = Outcome::skipped;
   message = reason;
   return *this;
+}
+
+Check& Check::drop() {
+  applies = false;
+  return skip("it does not apply to this kernel");
 }
 
 std::string check_label(const std::string& input, const Config& config) {

@@ -47,6 +47,8 @@ struct Check {
   /// The most blocks along y or z of any grid that the emulator ran.
   Index tallest_grid = 0;
   double processor_seconds = 0;
+  /// False if the kernel turned out to have nothing that such a check is about.
+  bool applies = true;
 
   /// kernel/backend/variant/axis:value...
   std::string name() const;
@@ -55,6 +57,8 @@ struct Check {
 
   Check& fail(const Failure& failure);
   Check& skip(const std::string& reason);
+  /// Marks one that does not apply, and so is not to be reported.
+  Check& drop();
 };
 
 std::string check_label(const std::string& input, const Config& config);

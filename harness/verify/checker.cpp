@@ -1,6 +1,7 @@
 #include "harness/verify/checker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ctime>
@@ -8,6 +9,7 @@
 
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/undefined.hpp"
 
 namespace kassay {
 namespace {
@@ -23,11 +25,14 @@ bool cannot_launch(const Check& check) {
 }  // namespace
 
 Check Row::unchecked() const {
-  return {kernel->name, variant->backend, variant->name, check_label(input(), config)};
+  return {.kernel = kernel->name,
+          .backend = variant->backend,
+          .variant = variant->name,
+          .label = check_label(input(), config)};
 }
 
 Case Row::load(std::uint64_t seed) const {
-  return file ? read_case(file->path) : generate_case(*kernel, point, seed);
+  return file ? read_case(file->path) : generate_case(*kernel, point, seed, family);
 }
 
 Judge& Checker::judge_of(const Row& row) {
@@ -43,7 +48,9 @@ Judge& Checker::judge_of(const Row& row) {
 
 Check Checker::run(const Row& row, Calls calls) {
   const std::clock_t start = std::clock();
-  Check check = judge_of(row).check(*row.variant, row.config, calls);
+  Judge& judge = judge_of(row);
+  if (row.family && !judge.problem().family) return row.unchecked().drop();
+  Check check = judge.check(*row.variant, row.config, calls);
   check.processor_seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   return check;
 }
@@ -52,25 +59,56 @@ Check Checker::check(const Row& row, Calls calls) {
   if (has_given_up(*row.variant))
     return row.unchecked().skip("not run, since the variant hung or crashed in earlier checks");
   Check check = check_in_task(row.unchecked(), [&] { return run(row, calls); });
-  if (!check.has_failed()) return check;
-  if (check.symptom.cause == Cause::over_limit && row.asked_tuning &&
-      *row.asked_tuning != row.config.tuning) {
-    // The proposed values are to blame only if the same input launches without them.
-    Row without = row;
-    without.config.tuning = *row.asked_tuning;
-    if (!cannot_launch(probe(without, Calls::one))) return check.skip(check.message);
-  }
-  count_failure(*row.variant, check.symptom);
+  if (excuse_proposed_tuning(check, row).has_failed()) count_failure(*row.variant, check.symptom);
   return check;
 }
 
+Check& Checker::excuse_proposed_tuning(Check& check, const Row& row) {
+  if (!check.has_failed() || check.symptom.cause != Cause::over_limit ||
+      row.asked_tuning.value_or(row.config.tuning) == row.config.tuning)
+    return check;
+  // The proposed values are to blame only if the same input launches without them.
+  Row without = row;
+  without.config.tuning = *row.asked_tuning;
+  return cannot_launch(probe(without, Calls::one)) ? check : check.skip(check.message);
+}
+
 Check Checker::probe(const Row& row, Calls calls) {
-  return check_in_task(row.unchecked(), [&] {
+  Check check = check_in_task(row.unchecked(), [&] {
     try {
       return run(row, calls);
     } catch (const InputError& refusal) {
       return row.unchecked().skip(std::string("the entry refuses this input: ") + refusal.what());
     }
+  });
+  return excuse_proposed_tuning(check, row);
+}
+
+std::size_t Checker::call_in_turn(const std::vector<Row>& rows) {
+  const auto context = std::make_shared<Context>();
+  std::vector<std::string> earlier;
+  for (const Row& row : rows) {
+    try {
+      judge_of(row).require_right_call(*row.variant, row.config, context);
+      earlier.push_back(row.input());
+    } catch (const InputError&) {
+      continue;
+    } catch (const Failure& failure) {
+      throw Failure(failure.symptom,
+                    fmt::format("{}\nThis was a call on {}{}{}", failure.what(), row.input(),
+                                earlier.empty() ? "" : ", with the context of earlier calls on ",
+                                fmt::join(earlier, " and ")));
+    }
+  }
+  return earlier.size();
+}
+
+Check Checker::check_in_one_context(Check unchecked, const std::vector<Row>& rows) {
+  return check_in_task(unchecked, [&] {
+    std::size_t calls = 0;
+    unchecked.message = excusing_harmless_findings(rows.front().kernel->signature,
+                                                   [&] { calls = call_in_turn(rows); });
+    return calls > 1 ? unchecked : unchecked.skip("the entry refuses these inputs");
   });
 }
 

@@ -18,12 +18,13 @@ struct Row {
   const Variant* variant;
   /// The input is generated for the point, unless there is a file.
   Point point;
+  const Family* family = nullptr;
   std::optional<CaseFile> file;
   Config config;
   /// The tuning values that were asked for, if a sweep proposed the rest.
   std::optional<Point> asked_tuning;
 
-  std::string input() const { return file ? file->label : describe(point); }
+  std::string input() const { return file ? file->label : input_label(point, family); }
   int threads() const { return config.threads.value_or(1); }
   /// A check with this row's names.
   Check unchecked() const;
@@ -40,8 +41,12 @@ class Checker {
   /// of a variant that has been given up.
   Check check(const Row& row, Calls calls);
 
-  /// With no such excuse, and with a refusal by the entry as a skip.
+  /// For an input of kassay's choosing, so that a refusal by the entry is a skip.
   Check probe(const Row& row, Calls calls);
+
+  /// Calls a variant on each input in turn, with one context. Those that the entry refuses are
+  /// left out.
+  Check check_in_one_context(Check unchecked, const std::vector<Row>& rows);
 
   /// Counts a failure against its variant, which is given up after a hang or a few deaths.
   void count_failure(const Variant& variant, const Symptom& symptom);
@@ -60,6 +65,9 @@ class Checker {
 
  private:
   Check run(const Row& row, Calls calls);
+  /// Gives the number of inputs that the entry took.
+  std::size_t call_in_turn(const std::vector<Row>& rows);
+  Check& excuse_proposed_tuning(Check& check, const Row& row);
 
   std::uint64_t seed_;
   FailureRecords failures_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+
 #include "kassay/entry/axis.hpp"
 
 namespace kassay {
@@ -13,6 +14,8 @@ struct Config {
   std::optional<int> threads;
   /// Whether every array starts one element into its allocation.
   bool is_unaligned = false;
+  /// Whether the context has a non-blocking stream, in place of the default one.
+  bool has_own_stream = false;
 
   bool operator==(const Config&) const = default;
 
@@ -21,6 +24,7 @@ struct Config {
     Point all = tuning;
     if (threads) all.push_back({"threads", Index{*threads}});
     if (is_unaligned) all.push_back({"unaligned", 1});
+    if (has_own_stream) all.push_back({"stream", "non_blocking"});
     return all;
   }
 };

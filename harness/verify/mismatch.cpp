@@ -17,9 +17,6 @@ using enum Tolerance::Measure;
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// A float's poison is widened to a double that ends in zeros.
-bool is_poison(double value) { return std::bit_cast<std::int64_t>(value) >> 29 == -1; }
-
 /// Infinite, never NaN, if only one of them is NaN.
 double distance(double got, double expected) {
   if (got == expected || (std::isnan(expected) && std::isnan(got) && !is_poison(got))) return 0;
@@ -60,6 +57,14 @@ std::string mismatch(const std::string& name, const Array& got, const Array& exp
                      describe_element(got, flat), describe_element(expected, flat), verdict);
 }
 
+std::string which_is_not_finite(Complex got, Complex expected) {
+  if (is_poison(got.re) || is_poison(got.im))
+    return "the variant did not write it, or made it of what nothing had written";
+  if (std::isfinite(expected.re) && std::isfinite(expected.im))
+    return "the variant's value is not finite";
+  return "the expected value is not finite, so the reference may be the one at fault";
+}
+
 std::optional<Index> first_unequal(const Array& got, const Array& expected, Index slack) {
   if (std::memcmp(got.data(), expected.data(), got.bytes()) == 0) return std::nullopt;
   const std::size_t width = size_of(got.type());
@@ -72,6 +77,9 @@ std::optional<Index> first_unequal(const Array& got, const Array& expected, Inde
 
 }  // namespace
 
+/// A float's poison is widened to a double that ends in zeros.
+bool is_poison(double value) { return std::bit_cast<std::int64_t>(value) >> 29 == -1; }
+
 std::optional<std::string> compare(const std::string& name, const Array& got, const Array& expected,
                                    const Array* old, const Tolerance& tolerance) {
   const bool integers = is_integer(got.type());
@@ -83,10 +91,9 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
                     slack == 0 ? "they must be equal" : "they must be " + tolerance.rule);
   }
 
-  const bool is_single = got.type() == ElementType::float32 || got.type() == ElementType::complex64;
-  const double bound =
-      tolerance.bound *
-      (is_single && tolerance.in_roundings ? std::numeric_limits<float>::epsilon() / epsilon : 1);
+  const double bound = tolerance.bound * (is_single(got.type()) && tolerance.in_roundings
+                                              ? std::numeric_limits<float>::epsilon() / epsilon
+                                              : 1);
   double least_scale = 0;
   for (const auto& [output, size] : tolerance.terms) {
     if ((output.empty() || output == name) && std::isfinite(size)) {
@@ -122,6 +129,9 @@ std::optional<std::string> compare(const std::string& name, const Array& got, co
       scale = std::max(least_scale, static_cast<double>(std::sqrt(squared_scale)));
     }
     if (error <= bound * scale) continue;
+    if (std::isinf(error))
+      return mismatch(name, got, expected, worst,
+                      which_is_not_finite(got.number(worst), expected.number(worst)));
     return mismatch(
         name, got, expected, worst,
         fmt::format("the error is {:.2g} of the scale {:.3g}, and the tolerance {:.2g} ({})",

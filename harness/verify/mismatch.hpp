@@ -2,12 +2,15 @@
 #pragma once
 
 #include <optional>
+
 #include "kassay/entry/tolerance.hpp"
 
 namespace kassay {
 
 /// The byte with which outputs start. It makes a NaN that no arithmetic on numbers gives.
 inline constexpr unsigned char poison_byte = 0xFF;
+
+bool is_poison(double value);
 
 /// Says where `got` is worst, if that is outside the tolerance. `old` is the input of an array that
 /// is changed in place, or null.

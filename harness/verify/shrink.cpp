@@ -43,7 +43,7 @@ Row shrink(Row start, const Symptom& symptom, const Selection& selection, Checke
   double seconds = 0;
   const auto fails = [&] {
     if (seconds > budget_seconds) return false;
-    const Check check = checker.probe(start, Calls::two);
+    const Check check = checker.probe(start, Calls::several);
     // One attempt that costs a process is enough.
     seconds += check.symptom.is_fatal ? HUGE_VAL : check.processor_seconds;
     return check.has_failed() && check.symptom == symptom;

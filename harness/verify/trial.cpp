@@ -15,19 +15,23 @@ constexpr unsigned char guard_byte = 0xA5;
 
 }  // namespace
 
-Trial::Trial(const Case& problem, const Variant& variant, const Config& config)
+Trial::Trial(const Case& problem, const Variant& variant, const Config& config,
+             std::shared_ptr<Context> context)
     : problem_(problem),
       variant_(variant),
       device_(device_of(variant.backend)),
       guard_bytes_(variant.backend == Backend::emulated ? 0 : guard_band),
-      arguments_(problem.arguments()) {
+      arguments_(problem.arguments()),
+      stream_(config.has_own_stream ? device_.open_stream() : nullptr),
+      context_(std::move(context)) {
   if (variant.backend == Backend::cuda) {
     require_memory(problem.kernel->name + " on the GPU", problem.bytes() + problem.scratch_bytes(),
                    device_.free_bytes());
   }
-  context_.threads = config.threads.value_or(context_.threads);
+  context_->stream = stream_.get();
+  context_->threads = config.threads.value_or(1);
   for (const auto& [name, value] : config.tuning)
-    context_.tune(name, static_cast<int>(std::get<Index>(value)));
+    context_->tune(name, static_cast<int>(std::get<Index>(value)));
   for (const Parameter& parameter : problem.kernel->signature.parameters) {
     if (!parameter.is_view) continue;
     const Array& host =
@@ -48,7 +52,11 @@ Trial::Trial(const Case& problem, const Variant& variant, const Config& config)
   if (variant.backend != Backend::emulated) poison_outputs();
 }
 
-void Trial::run() { problem_.kernel->run(variant_, arguments_.data(), context_); }
+void Trial::run() {
+  // The inputs were copied in the default stream.
+  if (stream_) device_.synchronize();
+  problem_.kernel->run(variant_, arguments_.data(), *context_);
+}
 
 void Trial::restore_inputs() {
   for (const Buffer& buffer : buffers_) {
@@ -61,6 +69,14 @@ void Trial::poison_outputs(unsigned char byte) {
   for (const Buffer& buffer : buffers_) {
     if (buffer.parameter->role != Role::out) continue;
     device_.fill(buffer.data, byte, buffer.host->bytes());
+  }
+}
+
+void Trial::change_guard_bands() {
+  constexpr unsigned char large_number = 0x47;
+  for (const Buffer& buffer : buffers_) {
+    device_.fill(buffer.memory.get(), large_number, guard_bytes_);
+    device_.fill(buffer.data + buffer.host->bytes(), large_number, guard_bytes_);
   }
 }
 

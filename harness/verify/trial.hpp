@@ -13,7 +13,8 @@ namespace kassay {
 /// an overrun itself.
 class Trial {
  public:
-  Trial(const Case& problem, const Variant& variant, const Config& config);
+  Trial(const Case& problem, const Variant& variant, const Config& config,
+        std::shared_ptr<Context> context = std::make_shared<Context>());
 
   /// Queues the kernel.
   void run();
@@ -21,6 +22,8 @@ class Trial {
   /// Puts back what the kernel changes in place.
   void restore_inputs();
   void poison_outputs(unsigned char byte = poison_byte);
+  /// Shows whether the kernel reads them. `damage` is then of no use.
+  void change_guard_bands();
 
   Arrays outputs() const;
 
@@ -29,7 +32,7 @@ class Trial {
 
   Device& device() const { return device_; }
   const Variant& variant() const { return variant_; }
-  int threads() const { return context_.threads; }
+  int threads() const { return context_->threads; }
 
   /// Whether a run changes its own input, so that the next needs `restore_inputs`.
   bool works_in_place() const;
@@ -50,7 +53,8 @@ class Trial {
   std::size_t guard_bytes_;
   std::vector<Buffer> buffers_;
   ArgumentStruct arguments_;
-  Context context_;
+  std::shared_ptr<void> stream_;
+  std::shared_ptr<Context> context_;
 };
 
 }  // namespace kassay

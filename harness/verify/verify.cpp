@@ -8,8 +8,11 @@
 
 #include "harness/core/compiled_kernels.hpp"
 #include "harness/support/progress.hpp"
-#include "harness/verify/coverage.hpp"
-#include "harness/verify/extremes.hpp"
+#include "harness/verify/plan/calls.hpp"
+#include "harness/verify/plan/coverage.hpp"
+#include "harness/verify/plan/extremes.hpp"
+#include "harness/verify/plan/family_checks.hpp"
+#include "harness/verify/plan/sizes.hpp"
 #include "harness/verify/shrink.hpp"
 #include "harness/verify/workload.hpp"
 
@@ -40,8 +43,13 @@ class VariantRun {
                   .point = point,
                   .config = config,
                   .asked_tuning = all_.selection.asked_part(config.tuning)};
-    const bool twice = count_++ % 4 == 0 && variant_.backend != Backend::reference;
-    const Check check = all_.checker.check(row, twice ? Calls::two : Calls::one);
+    // Kernels that must agree on a rounding may disagree on any one kind of input.
+    const bool is_new_point = std::exchange(last_point_, point) != point;
+    const bool is_due = count_++ % 4 == 0 || (has_several_kernels_ && is_new_point);
+    const bool repeats = is_due && variant_.backend != Backend::reference;
+    const Check check = all_.checker.check(row, repeats ? Calls::several : Calls::one);
+    has_several_kernels_ |= !check.launches.empty() &&
+                            check.launches.begin()->signature != check.launches.rbegin()->signature;
     if (check.tallest_grid > tallest_grid_) {
       tallest_grid_ = check.tallest_grid;
       tallest_config_ = config;
@@ -52,27 +60,46 @@ class VariantRun {
   }
 
   /// What follows the entry's own points, until something fails.
-  void finish() {
-    const auto goes_on = [&] { return !has_failed_ && !all_.must_stop(); };
+  void finish(FamilyChecks& families) {
     if (goes_on()) require_something_compared();
     if (variant_.backend == Backend::reference) return;
-    const Extremes extremes(kernel_, variant_, all_.selection, all_.checker);
-    if (const auto tried = goes_on() ? extremes.larger_sizes() : std::nullopt) add(*tried);
-    if (variant_.backend != Backend::emulated) return;
+    const Explorer explorer{.kernel = kernel_,
+                            .variant = variant_,
+                            .selection = all_.selection,
+                            .checker = all_.checker};
+    for (const Axis& axis : kernel_.axes) {
+      if (const auto tried = goes_on() ? block_edges(explorer, axis) : std::nullopt) add(*tried);
+      if (const auto tried = goes_on() ? larger_sizes(explorer, axis) : std::nullopt) add(*tried);
+      if (const auto check = goes_on() ? resized_calls(explorer, axis) : std::nullopt)
+        add_unsaved(*check);
+    }
+    for (const Family& family : all_families()) {
+      if (!goes_on()) return;
+      for (const Tried& tried : families.run(explorer, family)) add(tried);
+    }
+    if (goes_on() && variant_.backend != Backend::cpu) add_unsaved(on_own_stream(explorer));
+    if (variant_.backend == Backend::emulated) try_extremes(explorer);
+  }
+
+ private:
+  bool goes_on() const { return !has_failed_ && !all_.must_stop(); }
+
+  void try_extremes(const Explorer& explorer) {
     if (goes_on() && compiled_kernels().empty()) {
       add_unsaved(named("registers")
                       .skip("with no CUDA toolkit, it is unknown whether the registers suffice for "
                             "each block"));
     }
     if (goes_on() && tallest_grid_ > 1) {
-      for (const Tried& tried : extremes.long_axes(tallest_config_)) add(tried);
+      for (const Tried& tried : long_axes(explorer, tallest_config_)) add(tried);
     }
     if (!goes_on()) return;
-    for (const Check& check : extremes.unaligned_arrays()) add_unsaved(check);
-    if (const auto check = goes_on() ? extremes.index_width() : std::nullopt) add_unsaved(*check);
+    for (const Check& check : unaligned_arrays(explorer)) add_unsaved(check);
+    if (const auto check = goes_on() ? index_width(explorer) : std::nullopt) add_unsaved(*check);
+    if (!goes_on()) return;
+    for (const Check& check : index_products(explorer)) add_unsaved(check);
   }
 
- private:
   Check named(const std::string& label) const {
     return {kernel_.name, variant_.backend, variant_.name, label};
   }
@@ -123,7 +150,8 @@ class VariantRun {
   const Variant& variant_;
   Verification& all_;
   int count_ = 0;
-  bool has_failed_ = false;
+  Point last_point_;
+  bool has_failed_ = false, has_several_kernels_ = false;
   Index tallest_grid_ = 0;
   Config tallest_config_;
   /// For each output, the most that any check has compared.
@@ -149,7 +177,8 @@ void verify_generated(const Job& job, Verification& all) {
   for (const Group& group : groups) {
     for (const auto& [run, config] : group.runs) run->check(group.point, config);
   }
-  for (VariantRun& run : runs) run.finish();
+  FamilyChecks families;
+  for (VariantRun& run : runs) run.finish(families);
 }
 
 void verify_file(const Job& job, const CaseFile& file, Verification& all) {
@@ -157,7 +186,7 @@ void verify_file(const Job& job, const CaseFile& file, Verification& all) {
     for (const Config& config : all.selection.configs_for(file.tuning, *variant)) {
       if (all.must_stop()) return;
       const Row row{.kernel = job.kernel, .variant = variant, .file = file, .config = config};
-      Check& check = all.checks.emplace_back(all.checker.check(row, Calls::two));
+      Check& check = all.checks.emplace_back(all.checker.check(row, Calls::several));
       if (check.has_failed()) all.checker.record_failure(check, row);
     }
   }

@@ -46,7 +46,7 @@ struct Entry {
   std::string doc;
   std::vector<Axis> axes;
   /// Sets the arguments that need care. Integers named like an axis are set already, and input
-  /// arrays that it leaves alone are filled with noise between -1 and 1.
+  /// arrays that it leaves alone get noise between -1 and 1, and the families in `domain`.
   void (*generate)(Arguments&, Generator&) = nullptr;
   /// Calls `expect` on whatever an input must meet beyond its types and shapes.
   void (*require)(const Arguments&) = nullptr;
@@ -60,6 +60,7 @@ struct Entry {
   /// The most memory that a variant needs beside its arguments, where that can be much.
   Computed<double, Arguments> scratch_bytes = 0.0;
   Sampling<Arguments> sampling;
+  Domain domain;
 };
 
 /// More variants for a kernel that has an entry elsewhere.
@@ -201,6 +202,7 @@ struct Registration {
             [element = entry.sampling.element](const void* a, Index position) {
               return element(*static_cast<const Arguments*>(a), position);
             },
+        .domain = entry.domain,
         .is_shipped = is_shipped,
     });
   }

@@ -30,6 +30,9 @@ class Device {
   virtual void fill(void* to, unsigned char byte, std::size_t bytes) = 0;
   virtual void synchronize() = 0;
 
+  /// A cudaStream_t that the default stream does not wait for, nor it for that. The host has none.
+  virtual std::shared_ptr<void> open_stream() { return nullptr; }
+
   /// Notes the time at which the work queued so far ends.
   virtual void mark() = 0;
   /// Waits for the marks, forgets them, and gives the seconds from each to the next.

@@ -65,6 +65,12 @@ class GpuDevice : public Device {
     }
   }
 
+  std::shared_ptr<void> open_stream() override {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return {stream, [](cudaStream_t held) { cudaStreamDestroy(held); }};
+  }
+
   void mark() override {
     if (marks_ == events_.size()) {
       cudaEvent_t event = nullptr;

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "bench/timing/sweep.hpp"
-#include "harness/verify/coverage.hpp"
+#include "harness/verify/plan/coverage.hpp"
 #include "harness/verify/results.hpp"
 #include "kassay/emulator.hpp"
 #include "kassay/nufft.hpp"

@@ -2,8 +2,8 @@
 // tests/CMakeLists.txt makes, and the known faults of tests/faults/known.cu.
 #include <regex>
 
-#include "harness/verify/coverage.hpp"
 #include "harness/verify/judge.hpp"
+#include "harness/verify/plan/coverage.hpp"
 #include "kassay/pic/particles.hpp"
 #include "tests/support/scratch.hpp"
 

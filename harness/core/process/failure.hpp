@@ -12,6 +12,7 @@ enum class Cause {
   nothing_compared,
   finding,
   over_limit,  ///< A block was too large for its kernel, in threads or in shared memory.
+  leak,
   exception,
   stop,  ///< The code ended the process to report an error: `abort`, or `exit` with a status.
   crash,
@@ -24,6 +25,8 @@ struct Symptom {
   std::optional<emulator::Kind> finding;
   /// Of a wrong value, the position of its output.
   int output = 0;
+  /// Whether the code threw, and did not return as if all were well.
+  bool was_noticed = false;
   /// Whether it cost a process.
   bool is_fatal = false;
 

@@ -48,6 +48,20 @@ std::optional<emulator::Finding> finding_in_queue() {
   }
 }
 
+void blame_exceptions_on(const Suspect& suspect, const std::function<void()>& code) try {
+  report_findings(suspect.backend, code);
+} catch (const Failure&) {
+  throw;
+} catch (...) {
+  if (const auto* const wrong = caught<WrongResult>()) throw Failure({}, wrong->what());
+  if (const auto* const refusal = caught<Unlaunchable>())
+    throw Failure({Cause::over_limit}, std::string("cannot launch: ") + refusal->what());
+  if (suspect.is_kassays && !caught<CudaError>()) throw;
+  // After an illegal access, a GPU does no more work for this process.
+  if (suspect.backend == Backend::cuda) abandon_process(thrown_by(suspect.who));
+  throw thrown_by(suspect.who);
+}
+
 }  // namespace
 
 double time_limit(double bytes) {
@@ -74,21 +88,16 @@ void report_findings(Backend backend, const std::function<void()>& code) try {
 
 void guard(const Suspect& suspect, double seconds, const std::function<void()>& code) {
   const Activity activity(Blame::code_under_test, suspect.who, seconds);
+  bool has_returned = false;
   try {
-    report_findings(suspect.backend, [&] {
+    blame_exceptions_on(suspect, [&] {
       code();
+      has_returned = true;
       device_of(suspect.backend).synchronize();
     });
-  } catch (const Failure&) {
+  } catch (Failure& failure) {
+    failure.symptom.was_noticed = !has_returned;
     throw;
-  } catch (...) {
-    if (const auto* const wrong = caught<WrongResult>()) throw Failure({}, wrong->what());
-    if (const auto* const refusal = caught<Unlaunchable>())
-      throw Failure({Cause::over_limit}, std::string("cannot launch: ") + refusal->what());
-    if (suspect.is_kassays && !caught<CudaError>()) throw;
-    // After an illegal access, a GPU does no more work for this process.
-    if (suspect.backend == Backend::cuda) abandon_process(thrown_by(suspect.who));
-    throw thrown_by(suspect.who);
   }
 }
 

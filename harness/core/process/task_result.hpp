@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+
 #include "harness/core/process/worker.hpp"
 
 namespace kassay {

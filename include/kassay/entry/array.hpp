@@ -62,6 +62,8 @@ auto with_type(ElementType type, const Body& body) {
 
 bool is_integer(ElementType type);
 bool is_complex(ElementType type);
+/// Whether it is made of floats.
+bool is_single(ElementType type);
 std::string_view name_of(ElementType type);
 std::size_t size_of(ElementType type);
 

@@ -7,6 +7,7 @@
 #include "kassay/context.hpp"
 #include "kassay/entry/axis.hpp"
 #include "kassay/entry/backend.hpp"
+#include "kassay/entry/domain.hpp"
 #include "kassay/entry/generator.hpp"
 #include "kassay/entry/signature.hpp"
 #include "kassay/entry/tolerance.hpp"
@@ -48,6 +49,7 @@ struct CatalogEntry {
   std::function<double(const void*)> scratch_bytes;
   std::function<bool(const void*)> is_sampled;
   std::function<Complex(const void*, Index position)> reference_element;
+  Domain domain;
   /// Whether it is one of kassay's own kernels, and whether the program has added variants.
   bool is_shipped, has_additions = false;
   /// Set as the entry joins the catalog.

@@ -1,7 +1,9 @@
-#include "harness/verify/coverage.hpp"
+#include "harness/verify/plan/coverage.hpp"
 
 #include <algorithm>
 #include <set>
+
+#include "harness/verify/plan/explorer.hpp"
 
 namespace kassay {
 namespace {
@@ -65,6 +67,21 @@ std::vector<Point> edge_points(const std::vector<Axis>& axes, const Axis& sized,
   return points;
 }
 
+/// Pairs alone may leave a kind of input with hardly any elements.
+std::vector<Point> kinds_at_full_size(const std::vector<Axis>& axes) {
+  Point full;
+  for (const Axis& axis : axes)
+    full.push_back({axis.name, largest_size(axis.checked) ? std::ranges::max(axis.checked)
+                                                          : axis.checked.front()});
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    for (const Value& kind : axes[i].checked) {
+      if (std::holds_alternative<std::string>(kind)) points.emplace_back(full)[i].value = kind;
+    }
+  }
+  return points;
+}
+
 }  // namespace
 
 std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant& variant,
@@ -96,6 +113,10 @@ std::vector<PlannedCheck> plan_checks(const CatalogEntry& kernel, const Variant&
     for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 8)
       add({points[i], {.threads = configs.front().threads}});
   }
+
+  Config defaults = configs.front();
+  defaults.tuning = selection.asked_part(defaults.tuning);
+  for (const Point& point : kinds_at_full_size(axes)) add({point, defaults});
 
   for (std::size_t t = 0; t < variant.tunings.size() && !axes.empty(); ++t) {
     const std::string& name = variant.tunings[t].axis;
