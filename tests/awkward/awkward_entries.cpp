@@ -123,7 +123,7 @@ const Registration wrapping = Entry<Sum>{
     .axes = {{"n", {1, 20}}},
     .reference =
         [](const Sum& a) {
-          a.sum[0] = static_cast<int>(std::accumulate(a.x.begin(), a.x.end(), 0U));
+          a.sum[0] = static_cast<int>(std::accumulate(a.x.begin(), a.x.end(), Index{0}));
         },
     .variants = on_cuda<add_integers>(
         "sound", {},

@@ -47,7 +47,8 @@ const Check& FamilyChecks::screened(const Explorer& explorer, Row row) {
     return check = row.unchecked().skip(
                "the reference failed on other values beyond 1, so they are outside the kernel's "
                "domain");
-  if (!(check = explorer.checker.probe(row, Calls::one)).has_failed()) return check;
+  check = explorer.checker.probe(row, Calls::one);
+  if (!check.has_failed()) return check;
   is_bounded_ |= is_far;
   return check.skip("this input is outside the kernel's domain, since " + check.message);
 }
