@@ -24,7 +24,8 @@ patchelf --remove-rpath "$bundle"/lib/*
 # shellcheck disable=SC2016
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib:/usr/local/cuda/lib64' "$bundle"/bin/*
 
-tar -C "$build" -c -I 'xz -T0 -3' -f "$bundle.tar.xz" kassay-bundle
+# The programs have most of their code in common, which only a large dictionary can see.
+tar -C "$build" -c -I 'xz --lzma2=preset=3,dict=128MiB' -f "$bundle.tar.xz" kassay-bundle
 rm -rf "$bundle"
 size=$(stat -c %s "$bundle.tar.xz")
 echo "Wrote $bundle.tar.xz, $((size >> 20)) MiB"
