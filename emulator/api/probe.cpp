@@ -34,6 +34,17 @@ std::set<std::size_t> samples_of(std::size_t blocks) {
   return samples;
 }
 
+/// Where a block left its buffer, in elements from address 0.
+struct Stray {
+  std::size_t block, element;
+};
+
+/// The buffer is unknown, so this follows the line through both back to block 0.
+double index_of(const Stray& late, const Stray& early) {
+  const double elements = static_cast<double>(late.element) - static_cast<double>(early.element);
+  return elements * static_cast<double>(late.block) / static_cast<double>(late.block - early.block);
+}
+
 [[noreturn]] void end_probe(IndexProbe::Result result, const std::string& message) {
   const std::string bytes = static_cast<char>(result) + message;
   _exit(write(pipe_to_parent, bytes.data(), bytes.size()) < 0);
@@ -64,15 +75,16 @@ void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
   };
   if (blocks < 4) return;
   // A product of sizes may wrap anywhere in the grid, and again further on.
-  bool has_been_above = false;
+  std::optional<Stray> first;
   for (const std::size_t number : samples_of(blocks)) {
     const Reach reach = reach_of(number);
-    if (reach == Reach::overflow || (reach == Reach::below && has_been_above)) {
+    if (reach == Reach::overflow || (reach == Reach::below && first)) {
       conclude(number, fmt::format("block {} uses a negative index", number));
     }
     if (reach != Reach::above) continue;
-    has_been_above = true;
-    has_reached_far |= (running.stray - heap.end()) / running.stray_size > index_limit;
+    const Stray stray{.block = number, .element = running.stray / running.stray_size};
+    if (first) has_reached_far |= index_of(stray, *first) > index_limit;
+    first = first.value_or(stray);
   }
   if (grid.x < 4) return;
   const std::size_t late = grid.x - 2, edge = index_limit / block.x;
