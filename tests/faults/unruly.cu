@@ -24,7 +24,7 @@ __global__ void scale_kernel(const double* x, double* y, int n, Mistake mistake)
   const volatile int zero = 0;
   y[i] = 2 * x[i];
   if (mistake == prints && i == 0) printf("a kernel says hello\n");
-  if (mistake == divides_by_0) y[i] += (i + 2) / zero;
+  if (mistake == divides_by_0) y[i] += x[(i + 2) / zero];
   if (mistake == recurses) y[i] += descend(0, &zero);
   if (mistake == wrong_when_large && n > 1500) y[i] += 1;
 }
