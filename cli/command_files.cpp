@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "bench/report/saved_run.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 
@@ -24,8 +25,7 @@ Paths result_files(const std::vector<std::string>& paths) {
   Paths files;
   for (const fs::path path : paths) {
     files.push_back(path);
-    for (const char* name : {"verify.json", "resources.json", "bench.json", "step.json"})
-      files.push_back(path / name);
+    for (const char* name : suite_json_files) files.push_back(path / name);
   }
   return files;
 }

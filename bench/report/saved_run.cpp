@@ -217,7 +217,7 @@ void add(SavedRun& run, const Json& json) {
 
 SavedRun read_folder(const fs::path& folder) {
   SavedRun run{.name = folder.string()};
-  for (const char* name : {"verify.json", "resources.json", "bench.json", "step.json"}) {
+  for (const char* name : suite_json_files) {
     if (!fs::exists(folder / name)) continue;
     read_json(folder / name, [&](const Json& json) {
       const Json earlier = run.files.context.value("commit", Json());

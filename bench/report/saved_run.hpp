@@ -102,6 +102,10 @@ struct SavedRun {
   } files;
 };
 
+/// Those that are read from a suite's folder.
+inline constexpr std::array suite_json_files{"verify.json", "resources.json", "bench.json",
+                                             "step.json"};
+
 /// A folder that `suite` wrote is a run. Files that follow one another are one run, as long as they
 /// are from different commands.
 std::vector<SavedRun> read_runs(const std::vector<std::string>& paths);

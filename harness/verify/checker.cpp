@@ -35,6 +35,16 @@ Case Row::load(std::uint64_t seed) const {
   return file ? read_case(file->path) : generate_case(*kernel, point, seed, family);
 }
 
+Check probe_in_task(Check unchecked, const std::function<Check()>& work) {
+  return check_in_task(unchecked, [&] {
+    try {
+      return work();
+    } catch (const InputError& refusal) {
+      return unchecked.skip(std::string("the entry refuses this input: ") + refusal.what());
+    }
+  });
+}
+
 Judge& Checker::judge_of(const Row& row) {
   if (!judge_ || loaded_->kernel != row.kernel || loaded_->input() != row.input()) {
     judge_.reset();
@@ -74,13 +84,7 @@ Check& Checker::excuse_proposed_tuning(Check& check, const Row& row) {
 }
 
 Check Checker::probe(const Row& row, Calls calls) {
-  Check check = check_in_task(row.unchecked(), [&] {
-    try {
-      return run(row, calls);
-    } catch (const InputError& refusal) {
-      return row.unchecked().skip(std::string("the entry refuses this input: ") + refusal.what());
-    }
-  });
+  Check check = probe_in_task(row.unchecked(), [&] { return run(row, calls); });
   return excuse_proposed_tuning(check, row);
 }
 

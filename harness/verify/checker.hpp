@@ -32,6 +32,10 @@ struct Row {
   Case load(std::uint64_t seed) const;
 };
 
+/// Like `check_in_task`, for an input of kassay's choosing, so that a refusal by the entry is a
+/// skip.
+Check probe_in_task(Check unchecked, const std::function<Check()>& work);
+
 class Checker {
  public:
   Checker(std::uint64_t seed, FailureRecords failures)

@@ -20,16 +20,12 @@ std::vector<Tried> long_axes(const Explorer& explorer, const Config& config) {
       continue;
     }
     if (trial.tallest_grid * (long_size / trial_size) <= most_blocks) continue;
-    const Check fits = check_in_task(row.unchecked(), [&] {
+    const Check fits = probe_in_task(row.unchecked(), [&] {
       const auto bytes_at = [&](Index size) {
         return explorer.thin_row(&axis, size, config).load(explorer.checker.seed()).bytes();
       };
-      try {
-        if (bytes_at(2 * trial_size) <= 2.5 * bytes_at(trial_size)) return row.unchecked();
-        return row.unchecked().skip("the arrays grow faster than this axis, and would not fit");
-      } catch (const InputError& refusal) {
-        return row.unchecked().skip(std::string("the entry refuses this input: ") + refusal.what());
-      }
+      if (bytes_at(2 * trial_size) <= 2.5 * bytes_at(trial_size)) return row.unchecked();
+      return row.unchecked().skip("the arrays grow faster than this axis, and would not fit");
     });
     Check check = fits.is_right() ? explorer.checker.probe(row, Calls::one) : fits;
     tried.push_back({row, skip_if_refused(check)});
@@ -63,13 +59,9 @@ std::optional<Check> index_width(const Explorer& explorer) {
   Check unchecked = explorer.thin_row(&axis, size_beyond_32_bits, {}).unchecked();
   const std::optional<Index> size = largest_size(axis.checked);
   if (!size) return unchecked.skip("the first axis has no size of 32 or more to be stretched");
-  return check_in_task(unchecked, [&] {
-    try {
-      const Case problem = explorer.thin_row(&axis, *size, {}).load(explorer.checker.seed());
-      return check_index_width(unchecked, problem, explorer.variant, stretch_of_value(*size));
-    } catch (const InputError& refusal) {
-      return unchecked.skip(std::string("the entry refuses this input: ") + refusal.what());
-    }
+  return probe_in_task(unchecked, [&] {
+    const Case problem = explorer.thin_row(&axis, *size, {}).load(explorer.checker.seed());
+    return check_index_width(unchecked, problem, explorer.variant, stretch_of_value(*size));
   });
 }
 
@@ -88,15 +80,11 @@ std::vector<Check> index_products(const Explorer& explorer) {
         if (std::ranges::count(names, name) > 0) value = root_beyond_32_bits;
       }
       Check unchecked = huge.unchecked();
-      const Check check = check_in_task(unchecked, [&] {
-        try {
-          const Case problem = thin.load(explorer.checker.seed());
-          const std::optional<Stretch> stretch = stretch_of_names(problem, names);
-          return stretch ? check_index_width(unchecked, problem, explorer.variant, *stretch)
-                         : unchecked.drop();
-        } catch (const InputError& refusal) {
-          return unchecked.skip(std::string("the entry refuses this input: ") + refusal.what());
-        }
+      const Check check = probe_in_task(unchecked, [&] {
+        const Case problem = thin.load(explorer.checker.seed());
+        const std::optional<Stretch> stretch = stretch_of_names(problem, names);
+        return stretch ? check_index_width(unchecked, problem, explorer.variant, *stretch)
+                       : unchecked.drop();
       });
       if (check.applies) checks.push_back(check);
     }
