@@ -4,7 +4,6 @@
 
 #include "emulated/lanes.hpp"
 
-inline namespace kassay_emulated {
 namespace cooperative_groups {
 
 /// A block, or some lanes of a warp.
@@ -91,7 +90,7 @@ class thread_block_tile : public thread_block_tile<Size> {
 template <unsigned Size>
 class thread_block_tile<Size, void> : public coalesced_group {
   static_assert(Size <= 32, "the emulator does not support tiles of more than one warp");
-  static_assert(std::has_single_bit(Size), "a tile's size must be a power of two");
+  static_assert(__builtin_popcount(Size) == 1, "a tile's size must be a power of two");
 
  public:
   __device__ thread_block_tile(unsigned rank, unsigned count)
@@ -151,7 +150,7 @@ __device__ inline coalesced_group binary_partition(const coalesced_group& parent
 }
 
 __device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
-  if (size > 32 || !std::has_single_bit(size)) __trap();
+  if (size > 32 || __builtin_popcount(size) != 1) __trap();
   const unsigned rank = parent.thread_rank() / size, count = (parent.size() + size - 1) / size;
   const unsigned members = parent.lanes().mask;
   return coalesced_group(members == 0 ? kassay::emulator::Lanes::tile(size)
@@ -175,4 +174,3 @@ __device__ auto group_size(const Group& group) {
 }
 
 }  // namespace cooperative_groups
-}  // namespace kassay_emulated

@@ -3,7 +3,6 @@
 
 #include "../cooperative_groups.h"
 
-inline namespace kassay_emulated {
 namespace cooperative_groups {
 
 #define KASSAY_OPERATOR(name, result)                          \
@@ -28,4 +27,3 @@ __device__ auto reduce(const coalesced_group& group, T value, Combine combine) {
 }
 
 }  // namespace cooperative_groups
-}  // namespace kassay_emulated

@@ -3,7 +3,6 @@
 
 #include "reduce.h"
 
-inline namespace kassay_emulated {
 namespace cooperative_groups {
 
 template <class T, class Combine = plus<T>>
@@ -19,4 +18,3 @@ __device__ auto exclusive_scan(const coalesced_group& group, T value, Combine co
 }
 
 }  // namespace cooperative_groups
-}  // namespace kassay_emulated

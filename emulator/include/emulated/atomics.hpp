@@ -30,22 +30,21 @@ __device__ T update_atomically(T* address, Atomic kind, Scope scope, Update upda
 
 }  // namespace kassay::emulator
 
-inline namespace kassay_emulated {
-
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define KASSAY_ATOMIC(name, scope, kind, result, ...)                                  \
   template <kassay::emulator::OneOf<__VA_ARGS__> T>                                    \
-  __device__ T name(T* address, std::type_identity_t<T> value) {                       \
+  __device__ T name(T* address, kassay::emulator::Same<T> value) {                     \
     using namespace kassay::emulator;                                                  \
     return update_atomically(address, Atomic::kind, Scope::scope,                      \
                              [value]([[maybe_unused]] T old) -> T { return result; }); \
   }
-#define KASSAY_COMPARE(name, scope)                                                                \
-  template <kassay::emulator::OneOf<int, unsigned, unsigned long long, unsigned short> T>          \
-  __device__ T name(T* address, std::type_identity_t<T> expected, std::type_identity_t<T> value) { \
-    using namespace kassay::emulator;                                                              \
-    return update_atomically(address, Atomic::compare, Scope::scope,                               \
-                             [=](T old) { return old == expected ? value : old; });                \
+#define KASSAY_COMPARE(name, scope)                                                       \
+  template <kassay::emulator::OneOf<int, unsigned, unsigned long long, unsigned short> T> \
+  __device__ T name(T* address, kassay::emulator::Same<T> expected,                       \
+                    kassay::emulator::Same<T> value) {                                    \
+    using namespace kassay::emulator;                                                     \
+    return update_atomically(address, Atomic::compare, Scope::scope,                      \
+                             [=](T old) { return old == expected ? value : old; });       \
   }
 // As on a device, each element of a vector is atomic on its own.
 #define KASSAY_VECTOR_ADD(name)                                                                 \
@@ -86,5 +85,3 @@ KASSAY_VECTOR_ADD(atomicAdd_system)
 #undef KASSAY_VECTOR_ADD
 #undef KASSAY_COMPARE
 #undef KASSAY_ATOMIC
-
-}  // namespace kassay_emulated

@@ -1,7 +1,6 @@
 // How values of any scalar type cross between device code and the emulator.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -9,6 +8,13 @@ namespace kassay::emulator {
 
 template <class T, class... Allowed>
 concept OneOf = (std::is_same_v<T, Allowed> || ...);
+
+/// Keeps an argument out of deduction, so that it converts as for an ordinary function.
+template <class T>
+using Same = std::enable_if_t<true, T>;
+
+template <class T>
+using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
 template <class T>
 using UnsignedLike = std::conditional_t<
@@ -18,12 +24,12 @@ using UnsignedLike = std::conditional_t<
 
 template <class T>
 constexpr std::uint64_t to_bits(T value) {
-  return std::bit_cast<UnsignedLike<T>>(value);
+  return __builtin_bit_cast(UnsignedLike<T>, value);
 }
 
 template <class T>
 constexpr T from_bits(std::uint64_t bits) {
-  return std::bit_cast<T>(static_cast<UnsignedLike<T>>(bits));
+  return __builtin_bit_cast(T, static_cast<UnsignedLike<T>>(bits));
 }
 
 /// As the hardware adds: an int wraps round.

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include <bit>
 #include <limits>
 
 #include "keywords.hpp"
@@ -42,8 +41,6 @@ constexpr Integer saturate(Real whole) {
 }
 
 }  // namespace kassay::emulator
-
-inline namespace kassay_emulated {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define KASSAY_UNFUSED(T, name, operation)           \
@@ -93,12 +90,14 @@ __device__ inline float __fdividef(float a, float b) { return a / b; }
 __device__ inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 __device__ inline float __double2float_rn(double x) { return static_cast<float>(x); }
 
-__device__ inline long long __double_as_longlong(double x) { return std::bit_cast<long long>(x); }
-__device__ inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x); }
-__device__ inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
-__device__ inline float __int_as_float(int x) { return std::bit_cast<float>(x); }
-__device__ inline unsigned __float_as_uint(float x) { return std::bit_cast<unsigned>(x); }
-__device__ inline float __uint_as_float(unsigned x) { return std::bit_cast<float>(x); }
+__device__ inline long long __double_as_longlong(double x) {
+  return __builtin_bit_cast(long long, x);
+}
+__device__ inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+__device__ inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
+__device__ inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
+__device__ inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+__device__ inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 __device__ inline int __double2loint(double x) { return static_cast<int>(__double_as_longlong(x)); }
 __device__ inline int __double2hiint(double x) {
   return static_cast<int>(__double_as_longlong(x) >> 32);
@@ -107,14 +106,12 @@ __device__ inline double __hiloint2double(int high, int low) {
   return __longlong_as_double(static_cast<long long>(high) << 32 | static_cast<unsigned>(low));
 }
 
-__device__ inline int __popc(unsigned x) { return std::popcount(x); }
-__device__ inline int __popcll(unsigned long long x) { return std::popcount(x); }
+__device__ inline int __popc(unsigned x) { return __builtin_popcount(x); }
+__device__ inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 __device__ inline int __ffs(int x) { return __builtin_ffs(x); }
 __device__ inline int __ffsll(long long x) { return __builtin_ffsll(x); }
-__device__ inline int __clz(int x) { return std::countl_zero(static_cast<unsigned>(x)); }
-__device__ inline int __clzll(long long x) {
-  return std::countl_zero(static_cast<unsigned long long>(x));
-}
+__device__ inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
+__device__ inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
 __device__ inline unsigned long long __brevll(unsigned long long x) {
   unsigned long long reversed = 0;
   for (int bit = 0; bit < 64; ++bit) reversed = reversed << 1 | (x >> bit & 1);
@@ -149,5 +146,3 @@ __device__ inline long long __mul64hi(long long a, long long b) {
 __device__ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
   return __uint128_t{a} * b >> 64;
 }
-
-}  // namespace kassay_emulated

@@ -1,7 +1,6 @@
 // Some lanes of a warp, and the collectives on which CUB's and cooperative groups' are built.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "kernel.hpp"
@@ -25,8 +24,8 @@ struct Lanes {
     return {~0U >> (32 - size) << (own_lane() / size * size)};
   }
 
-  __device__ unsigned size() const { return std::popcount(mask); }
-  __device__ unsigned rank() const { return std::popcount(mask & ((1U << own_lane()) - 1)); }
+  __device__ unsigned size() const { return __builtin_popcount(mask); }
+  __device__ unsigned rank() const { return __builtin_popcount(mask & ((1U << own_lane()) - 1)); }
 
   /// The members that are in a set of lanes, with a bit for each rank.
   __device__ unsigned by_rank(unsigned lanes) const {
@@ -42,7 +41,7 @@ struct Lanes {
   __device__ T from(unsigned source, T value) const {
     unsigned rest = mask;
     for (unsigned i = 0; i < source && rest != 0; ++i) rest &= rest - 1;
-    const unsigned lane = rest != 0 ? std::countr_zero(rest) : own_lane();
+    const unsigned lane = rest != 0 ? __builtin_ctz(rest) : own_lane();
     std::uint64_t words[(sizeof value + 7) / 8] = {};
     __builtin_memcpy(words, static_cast<void*>(&value), sizeof value);
     for (std::uint64_t& word : words)
@@ -75,8 +74,6 @@ struct Lanes {
 
 }  // namespace kassay::emulator
 
-inline namespace kassay_emulated {
-
 #define KASSAY_REDUCE(name, result, ...)                                                    \
   template <kassay::emulator::OneOf<__VA_ARGS__> T>                                         \
   __device__ T __reduce_##name##_sync(unsigned mask, T value) {                             \
@@ -92,5 +89,3 @@ KASSAY_REDUCE(or, (a | b), unsigned)
 KASSAY_REDUCE(xor, (a ^ b), unsigned)
 
 #undef KASSAY_REDUCE
-
-}  // namespace kassay_emulated

@@ -25,9 +25,9 @@ __device__ void load_past_cache(void* value, const void* address, std::size_t si
 template <class T>
 __device__ constexpr T&& read_restricted(T&& element) {
   // Of a struct, only some members may be read.
-  if constexpr (Loadable<std::remove_cvref_t<T>> && std::is_const_v<std::remove_reference_t<T>>) {
-    if (!std::is_constant_evaluated()) {
-      check_read_only(const_cast<const std::remove_cvref_t<T>*>(&element), sizeof element,
+  if constexpr (Loadable<Plain<T>> && std::is_const_v<std::remove_reference_t<T>>) {
+    if (!__builtin_is_constant_evaluated()) {
+      check_read_only(const_cast<const Plain<T>*>(&element), sizeof element,
                       "a __restrict__ pointer");
     }
   }
@@ -35,8 +35,6 @@ __device__ constexpr T&& read_restricted(T&& element) {
 }
 
 }  // namespace kassay::emulator
-
-inline namespace kassay_emulated {
 
 template <kassay::emulator::Loadable T>
 __device__ T __ldg(const T* address) {
@@ -57,10 +55,10 @@ __device__ T __ldg(const T* address) {
     kassay::emulator::load_past_cache(&value, address, sizeof value); \
     return value;                                                     \
   }
-#define KASSAY_STORE(name)                                          \
-  template <kassay::emulator::Loadable T>                           \
-  __device__ void name(T* address, std::type_identity_t<T> value) { \
-    *address = value;                                               \
+#define KASSAY_STORE(name)                                            \
+  template <kassay::emulator::Loadable T>                             \
+  __device__ void name(T* address, kassay::emulator::Same<T> value) { \
+    *address = value;                                                 \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -77,5 +75,3 @@ KASSAY_STORE(__stwt)
 #undef KASSAY_STORE
 #undef KASSAY_LOAD_PAST_CACHE
 #undef KASSAY_LOAD
-
-}  // namespace kassay_emulated

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include <concepts>
 #include <type_traits>
 
+#include "bits.hpp"
 #include "keywords.hpp"
 
 namespace kassay::emulator {
@@ -17,8 +17,6 @@ concept Comparable =
     std::is_same_v<std::make_unsigned_t<decltype(+A{})>, std::make_unsigned_t<decltype(+B{})>>;
 
 }  // namespace kassay::emulator
-
-inline namespace kassay_emulated {
 
 // As fmin and fmax do, these prefer a number to a NaN.
 template <class A, kassay::emulator::Comparable<A> B>
@@ -64,10 +62,10 @@ __host__ __device__ inline void sincos(float x, float* sine, float* cosine) {
 #define KASSAY_MATHS(name, ...)                                     \
   __host__ __device__ inline double name(double x) { __VA_ARGS__; } \
   __host__ __device__ inline float name##f(float x) { return static_cast<float>(name(double{x})); }
-#define KASSAY_FLOAT_OVERLOAD(name) \
-  template <std::same_as<float> T>  \
-  __host__ __device__ T name(T x) { \
-    return name##f(x);              \
+#define KASSAY_FLOAT_OVERLOAD(name)           \
+  template <kassay::emulator::OneOf<float> T> \
+  __host__ __device__ T name(T x) {           \
+    return name##f(x);                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -105,5 +103,3 @@ __device__ inline float rnorm3df(float x, float y, float z) {
   return static_cast<float>(rnorm3d(x, y, z));
 }
 __device__ inline float fdividef(float x, float y) { return x / y; }
-
-}  // namespace kassay_emulated

@@ -34,8 +34,6 @@ __device__ T shuffle(unsigned mask, T value, unsigned operand, int width) {
 
 }  // namespace kassay::emulator
 
-inline namespace kassay_emulated {
-
 #ifndef __CUDA__  // Clang has it built in.
 inline void __syncthreads(int line = __builtin_LINE()) {
   kassay::emulator::synchronise_block(line, false);
@@ -101,5 +99,3 @@ __device__ auto __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width
   using namespace kassay::emulator;
   return shuffle<WarpOperation::butterfly>(mask, +value, lane_mask, width);
 }
-
-}  // namespace kassay_emulated
