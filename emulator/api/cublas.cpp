@@ -10,8 +10,6 @@
 #include "emulator/include/cublas_v2.h"
 #include "emulator/runtime/heap.hpp"
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 namespace {
@@ -170,5 +168,3 @@ cublasStatus_t cublasSgemmStridedBatched(cublasHandle_t handle, cublasOperation_
   return gemm("cublasSgemm", cblas_sgemm, handle, transa, transb, m, n, k, alpha, a, lda, stride_a,
               b, ldb, stride_b, beta, c, ldc, stride_c, batch);
 }
-
-}  // namespace kassay_emulated

@@ -14,8 +14,6 @@
 #include "emulator/api/operand.hpp"
 #include "emulator/api/streams.hpp"
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 namespace {
@@ -197,5 +195,3 @@ cufftResult cufftDestroy(cufftHandle handle) {
   finish_all();
   return Plans::destroy(handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
-
-}  // namespace kassay_emulated

@@ -5,8 +5,6 @@
 #include "emulator/runtime/heap.hpp"
 #include "emulator/runtime/limits.hpp"
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 namespace {
@@ -103,5 +101,3 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
   *version = CUDART_VERSION;
   return cudaSuccess;
 }
-
-}  // namespace kassay_emulated

@@ -2,7 +2,6 @@
 
 #include "emulator/checks/findings.hpp"
 
-inline namespace kassay_emulated {
 namespace {
 
 struct ErrorText {
@@ -57,5 +56,3 @@ cudaError_t cudaGetLastError() {
 const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
-
-}  // namespace kassay_emulated

@@ -5,8 +5,6 @@
 #include "emulator/api/streams.hpp"
 #include "emulator/runtime/heap.hpp"
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 namespace {
@@ -158,5 +156,3 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
     return Executables::destroy(executable) ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
-
-}  // namespace kassay_emulated

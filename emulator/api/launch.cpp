@@ -146,8 +146,6 @@ void launch(const Kernel& kernel, const Body& body) try {
 
 }  // namespace kassay::emulator
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
@@ -192,6 +190,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
     return cudaSuccess;
   });
 }
+
+inline namespace kassay_emulated {
 
 long long clock64() { return device_cycles += 1 << 20; }
 

@@ -13,8 +13,6 @@
 #include "emulator/runtime/heap.hpp"
 #include "emulator/runtime/variables.hpp"
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 namespace {
@@ -302,5 +300,3 @@ cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t 
 cudaError_t cudaMemset(void* target, int value, size_t bytes) {
   return cudaMemset2D(target, bytes, value, bytes, 1);
 }
-
-}  // namespace kassay_emulated

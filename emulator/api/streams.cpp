@@ -174,8 +174,6 @@ void count_launch(const Launch& launch) {
 
 }  // namespace kassay::emulator
 
-inline namespace kassay_emulated {
-
 using namespace kassay::emulator;
 
 cudaError_t cudaDeviceSynchronize() {
@@ -295,5 +293,3 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     return cudaSuccess;
   });
 }
-
-}  // namespace kassay_emulated

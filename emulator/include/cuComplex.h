@@ -1,29 +1,30 @@
 // CUDA's complex types and their arithmetic.
 #pragma once
+#define CU_COMPLEX_H_
 
-#include "emulated/keywords.hpp"
+#include <math.h>
+
 #include "vector_types.h"
 
-inline namespace kassay_emulated {
-
-using cuDoubleComplex = double2;
-using cuFloatComplex = float2;
-using cuComplex = float2;
+typedef double2 cuDoubleComplex;
+typedef float2 cuFloatComplex, cuComplex;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define KASSAY_COMPLEX(Z, T, f)                                                              \
-  constexpr Z make_##Z(T re, T im) { return {re, im}; }                                      \
-  constexpr T cuCreal##f(Z z) { return z.x; }                                                \
-  constexpr T cuCimag##f(Z z) { return z.y; }                                                \
-  __host__ __device__ inline T cuCabs##f(Z z) { return __builtin_hypot##f(z.x, z.y); }       \
-  constexpr Z cuConj##f(Z z) { return {z.x, -z.y}; }                                         \
-  constexpr Z cuCadd##f(Z a, Z b) { return {a.x + b.x, a.y + b.y}; }                         \
-  constexpr Z cuCsub##f(Z a, Z b) { return {a.x - b.x, a.y - b.y}; }                         \
-  constexpr Z cuCmul##f(Z a, Z b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; } \
-  constexpr Z cuCfma##f(Z a, Z b, Z c) { return cuCadd##f(cuCmul##f(a, b), c); }             \
-  __host__ __device__ inline Z cuCdiv##f(Z a, Z b) {                                         \
-    const T size = cuCabs##f(b);                                                             \
-    return cuCmul##f({a.x / size, a.y / size}, {b.x / size, -b.y / size});                   \
+#define KASSAY_COMPLEX(Z, T, f)                                                                   \
+  KASSAY_PURE Z make_##Z(T re, T im) { return KASSAY_VALUE(Z, re, im); }                          \
+  KASSAY_PURE T cuCreal##f(Z z) { return z.x; }                                                   \
+  KASSAY_PURE T cuCimag##f(Z z) { return z.y; }                                                   \
+  KASSAY_PURE Z cuConj##f(Z z) { return make_##Z(z.x, -z.y); }                                    \
+  KASSAY_PURE Z cuCadd##f(Z a, Z b) { return make_##Z(a.x + b.x, a.y + b.y); }                    \
+  KASSAY_PURE Z cuCsub##f(Z a, Z b) { return make_##Z(a.x - b.x, a.y - b.y); }                    \
+  KASSAY_PURE Z cuCmul##f(Z a, Z b) {                                                             \
+    return make_##Z(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                                \
+  }                                                                                               \
+  KASSAY_PURE Z cuCfma##f(Z a, Z b, Z c) { return cuCadd##f(cuCmul##f(a, b), c); }                \
+  static __inline__ __host__ __device__ T cuCabs##f(Z z) { return __builtin_hypot##f(z.x, z.y); } \
+  static __inline__ __host__ __device__ Z cuCdiv##f(Z a, Z b) {                                   \
+    const T size = cuCabs##f(b);                                                                  \
+    return cuCmul##f(make_##Z(a.x / size, a.y / size), make_##Z(b.x / size, -b.y / size));        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -32,10 +33,10 @@ KASSAY_COMPLEX(cuFloatComplex, float, f)
 
 #undef KASSAY_COMPLEX
 
-constexpr cuComplex make_cuComplex(float re, float im) { return {re, im}; }
-constexpr cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex z) { return {z.x, z.y}; }
-constexpr cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex z) {
-  return {static_cast<float>(z.x), static_cast<float>(z.y)};
+KASSAY_PURE cuComplex make_cuComplex(float re, float im) { return make_float2(re, im); }
+KASSAY_PURE cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex z) {
+  return make_double2(z.x, z.y);
 }
-
-}  // namespace kassay_emulated
+KASSAY_PURE cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex z) {
+  return make_float2((float)z.x, (float)z.y);
+}

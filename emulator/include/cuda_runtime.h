@@ -1,5 +1,6 @@
 // The supported part of CUDA, forced into every emulated file as nvcc forces its own.
 #pragma once
+#define __CUDA_RUNTIME_H__
 
 // Tells clang-tidy that device code may call the C library, but not the C++ that <math.h> includes.
 #ifdef __CUDA__
@@ -22,22 +23,26 @@
 #endif
 
 #include "cuda_runtime_api.h"
+
+#ifdef __CUDACC__
 #include "emulated/atomics.hpp"
 #include "emulated/intrinsics.hpp"
 #include "emulated/kernel.hpp"
-#include "emulated/keywords.hpp"
 #include "emulated/lanes.hpp"
 #include "emulated/loads.hpp"
 #include "emulated/maths.hpp"
 #include "emulated/saturation.hpp"
 #include "emulated/synchronisation.hpp"
-#include "vector_types.h"
+#endif
 
-namespace kassay::emulator {
+#ifdef __cplusplus
+
+namespace kassay {
+namespace emulator {
 
 template <class T>
 void** untyped(T** pointer) {
-  return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer));
+  return (void**)pointer;
 }
 
 template <class T>
@@ -45,89 +50,94 @@ char* address_in(const T& symbol, size_t offset = 0) {
   return const_cast<char*>(&reinterpret_cast<const volatile char&>(symbol)) + offset;
 }
 
-}  // namespace kassay::emulator
-
-inline namespace kassay_emulated {
+}  // namespace emulator
+}  // namespace kassay
 
 template <class T>
-cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+static inline cudaError_t cudaMalloc(T** pointer, size_t bytes) {
   return cudaMalloc(kassay::emulator::untyped(pointer), bytes);
 }
 template <class T>
-cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync(kassay::emulator::untyped(pointer), bytes, stream);
 }
 template <class T>
-cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+static inline cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
   return cudaMallocPitch(kassay::emulator::untyped(pointer), pitch, width, height);
 }
 template <class T>
-cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+static inline cudaError_t cudaMallocManaged(T** pointer, size_t bytes,
+                                            unsigned flags = cudaMemAttachGlobal) {
   return cudaMallocManaged(kassay::emulator::untyped(pointer), bytes, flags);
 }
 template <class T>
-cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
+static inline cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
   return cudaHostAlloc(kassay::emulator::untyped(pointer), bytes, flags);
 }
 template <class T>
-cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+static inline cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
   return cudaHostAlloc(kassay::emulator::untyped(pointer), bytes, flags);
 }
 template <class T>
-cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned flags) {
+static inline cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned flags) {
   return cudaHostGetDevicePointer(kassay::emulator::untyped(device), host, flags);
 }
 
 template <class T>
-cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+static inline cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
   *pointer = kassay::emulator::address_in(symbol);
   return cudaSuccess;
 }
 template <class T>
-cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return cudaMemcpy(kassay::emulator::address_in(symbol, offset), source, bytes, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* source, size_t bytes,
-                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* source, size_t bytes,
+                                                  size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                  cudaStream_t stream = nullptr) {
   return cudaMemcpyAsync(kassay::emulator::address_in(symbol, offset), source, bytes, kind, stream);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+static inline cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return cudaMemcpy(target, kassay::emulator::address_in(symbol, offset), bytes, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size_t bytes,
-                                      size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size_t bytes,
+                                                    size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                    cudaStream_t stream = nullptr) {
   return cudaMemcpyAsync(target, kassay::emulator::address_in(symbol, offset), bytes, kind, stream);
 }
 
 template <class T>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return cudaFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
 }
 template <class T>
-cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+static inline cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
   return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
 template <class T>
-cudaError_t cudaFuncSetCacheConfig(T* /*kernel*/, cudaFuncCache /*preference*/) {
+static inline cudaError_t cudaFuncSetCacheConfig(T* /*kernel*/, cudaFuncCache /*preference*/) {
   return cudaSuccess;
 }
 template <class T>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T* kernel, int threads,
-                                                          size_t shared_bytes) {
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T* kernel,
+                                                                        int threads,
+                                                                        size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
       blocks, reinterpret_cast<const void*>(kernel), threads, shared_bytes);
 }
 template <class T>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, T* kernel,
-                                               size_t shared_bytes = 0, int most_threads = 0) {
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, T* kernel,
+                                                             size_t shared_bytes = 0,
+                                                             int most_threads = 0) {
   cudaFuncAttributes attributes{};
   int multiprocessors = 0;
   cudaFuncGetAttributes(&attributes, kernel);
@@ -140,20 +150,22 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, T* kerne
   return status;
 }
 
-inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
-inline cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                                 unsigned long long flags = 0) {
+static inline cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable,
+                                                        cudaGraph_t graph,
+                                                        unsigned long long flags = 0) {
   return cudaGraphInstantiate(executable, graph, flags);
 }
-inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                        cudaGraphNode_t* /*error*/, char* /*log*/,
-                                        size_t /*size*/) {
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                               cudaGraphNode_t* /*error*/, char* /*log*/,
+                                               size_t /*size*/) {
   return cudaGraphInstantiate(executable, graph);
 }
-inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
-                                       cudaGraphNode_t* error, cudaGraphExecUpdateResult* result) {
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                              cudaGraphNode_t* error,
+                                              cudaGraphExecUpdateResult* result) {
   cudaGraphExecUpdateResultInfo info{};
   const cudaError_t status = cudaGraphExecUpdate(executable, graph, &info);
   if (error != nullptr) *error = info.errorNode;
@@ -161,4 +173,4 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t g
   return status;
 }
 
-}  // namespace kassay_emulated
+#endif

@@ -1,5 +1,6 @@
 // The supported part of the CUDA runtime API. Constants have CUDA's values.
 #pragma once
+#define __CUDA_RUNTIME_API_H__
 
 #include <stddef.h>
 
@@ -8,19 +9,16 @@
 #define CUDART_VERSION 13000
 
 // Global, as in CUDA, so that a function that takes a handle has one name in all code.
-using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
-using cudaGraph_t = struct CUgraph_st*;
-using cudaGraphExec_t = struct CUgraphExec_st*;
-using cudaGraphNode_t = struct CUgraphNode_st*;
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef struct CUgraph_st* cudaGraph_t;
+typedef struct CUgraphExec_st* cudaGraphExec_t;
+typedef struct CUgraphNode_st* cudaGraphNode_t;
 
-#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
-#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 
-// The namespace keeps these apart from the real library, which may be in the same program.
-inline namespace kassay_emulated {
-
-enum cudaError {
+typedef enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,
   cudaErrorMemoryAllocation = 2,
@@ -45,15 +43,15 @@ enum cudaError {
   cudaErrorStreamCaptureInvalidated = 901,
   cudaErrorGraphExecUpdateFailure = 910,
   cudaErrorUnknown = 999,
-};
-using cudaError_t = cudaError;
+} cudaError;
+typedef cudaError cudaError_t;
 
-cudaError_t cudaGetLastError();
-cudaError_t cudaPeekAtLastError();
-const char* cudaGetErrorName(cudaError_t error);
-const char* cudaGetErrorString(cudaError_t error);
+KASSAY_CALL(cudaGetLastError, void);
+KASSAY_CALL(cudaPeekAtLastError, void);
+KASSAY_FUNCTION(const char*, cudaGetErrorName, cudaError_t error);
+KASSAY_FUNCTION(const char*, cudaGetErrorString, cudaError_t error);
 
-struct cudaDeviceProp {
+typedef struct cudaDeviceProp {
   char name[256];
   size_t totalGlobalMem, totalConstMem;
   size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
@@ -64,9 +62,9 @@ struct cudaDeviceProp {
   int major, minor;
   int memoryBusWidth, l2CacheSize, ECCEnabled;
   int pciDomainID, pciBusID, pciDeviceID;
-};
+} cudaDeviceProp;
 
-enum cudaDeviceAttr {
+typedef enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,
   cudaDevAttrMaxBlockDimX = 2,
   cudaDevAttrMaxBlockDimY = 3,
@@ -89,138 +87,147 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxRegistersPerMultiprocessor = 82,
   cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
   cudaDevAttrMaxBlocksPerMultiprocessor = 106,
-};
+} cudaDeviceAttr;
 
-cudaError_t cudaGetDeviceCount(int* count);
-cudaError_t cudaGetDevice(int* device);
-cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
-cudaError_t cudaDriverGetVersion(int* version);
-cudaError_t cudaRuntimeGetVersion(int* version);
+KASSAY_CALL(cudaGetDeviceCount, int* count);
+KASSAY_CALL(cudaGetDevice, int* device);
+KASSAY_CALL(cudaSetDevice, int device);
+KASSAY_CALL(cudaGetDeviceProperties, cudaDeviceProp* properties, int device);
+KASSAY_CALL(cudaDeviceGetAttribute, int* value, cudaDeviceAttr attribute, int device);
+KASSAY_CALL(cudaDriverGetVersion, int* version);
+KASSAY_CALL(cudaRuntimeGetVersion, int* version);
 
-struct cudaFuncAttributes {
+typedef struct cudaFuncAttributes {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;
-};
+} cudaFuncAttributes;
 
-enum cudaFuncAttribute {
+typedef enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout = 9,
-};
-enum cudaFuncCache {
+} cudaFuncAttribute;
+typedef enum cudaFuncCache {
   cudaFuncCachePreferNone = 0,
   cudaFuncCachePreferShared = 1,
   cudaFuncCachePreferL1 = 2,
   cudaFuncCachePreferEqual = 3,
-};
+} cudaFuncCache;
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel);
-cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
-                                                          int threads, size_t shared_bytes);
+KASSAY_CALL(cudaFuncGetAttributes, cudaFuncAttributes* attributes, const void* kernel);
+KASSAY_CALL(cudaFuncSetAttribute, const void* kernel, cudaFuncAttribute attribute, int value);
+KASSAY_CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, const void* kernel,
+            int threads, size_t shared_bytes);
 
-enum cudaMemcpyKind {
+typedef enum cudaMemcpyKind {
   cudaMemcpyHostToHost = 0,
   cudaMemcpyHostToDevice = 1,
   cudaMemcpyDeviceToHost = 2,
   cudaMemcpyDeviceToDevice = 3,
   cudaMemcpyDefault = 4,
-};
+} cudaMemcpyKind;
 
-inline constexpr unsigned cudaHostAllocDefault = 0, cudaHostAllocPortable = 1,
-                          cudaHostAllocMapped = 2, cudaHostAllocWriteCombined = 4;
+#define cudaHostAllocDefault 0
+#define cudaHostAllocPortable 1
+#define cudaHostAllocMapped 2
+#define cudaHostAllocWriteCombined 4
 
-inline constexpr unsigned cudaMemAttachGlobal = 1;
+#define cudaMemAttachGlobal 1
 
-enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost = 2 };
-struct cudaMemLocation {
+typedef enum cudaMemLocationType {
+  cudaMemLocationTypeDevice = 1,
+  cudaMemLocationTypeHost = 2
+} cudaMemLocationType;
+typedef struct cudaMemLocation {
   cudaMemLocationType type;
   int id;
-};
+} cudaMemLocation;
 
-cudaError_t cudaMalloc(void** pointer, size_t bytes);
-cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height);
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal);
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to,
-                                 unsigned flags, cudaStream_t stream = nullptr);
-cudaError_t cudaFree(void* pointer);
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream);
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream);
-cudaError_t cudaMallocHost(void** pointer, size_t bytes);
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags);
-cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags);
-cudaError_t cudaFreeHost(void* pointer);
-cudaError_t cudaMemGetInfo(size_t* available, size_t* total);
-cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream = nullptr);
-cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source, size_t source_pitch,
-                         size_t width, size_t height, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* source,
-                              size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                              cudaStream_t stream = nullptr);
-cudaError_t cudaMemset(void* target, int value, size_t bytes);
-cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t stream = nullptr);
-cudaError_t cudaMemset2D(void* target, size_t pitch, int value, size_t width, size_t height);
-cudaError_t cudaMemset2DAsync(void* target, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream = nullptr);
+KASSAY_CALL(cudaMalloc, void** pointer, size_t bytes);
+KASSAY_CALL(cudaMallocPitch, void** pointer, size_t* pitch, size_t width, size_t height);
+KASSAY_CALL(cudaMallocManaged, void** pointer, size_t bytes,
+            unsigned flags KASSAY_DEFAULT(cudaMemAttachGlobal));
+KASSAY_CALL(cudaMemPrefetchAsync, const void* pointer, size_t bytes, cudaMemLocation to,
+            unsigned flags, cudaStream_t stream KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaFree, void* pointer);
+KASSAY_CALL(cudaMallocAsync, void** pointer, size_t bytes, cudaStream_t stream);
+KASSAY_CALL(cudaFreeAsync, void* pointer, cudaStream_t stream);
+KASSAY_CALL(cudaMallocHost, void** pointer, size_t bytes);
+KASSAY_CALL(cudaHostAlloc, void** pointer, size_t bytes, unsigned flags);
+KASSAY_CALL(cudaHostGetDevicePointer, void** device, void* host, unsigned flags);
+KASSAY_CALL(cudaFreeHost, void* pointer);
+KASSAY_CALL(cudaMemGetInfo, size_t* available, size_t* total);
+KASSAY_CALL(cudaMemcpy, void* target, const void* source, size_t bytes, cudaMemcpyKind kind);
+KASSAY_CALL(cudaMemcpyAsync, void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
+            cudaStream_t stream KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaMemcpy2D, void* target, size_t target_pitch, const void* source,
+            size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind);
+KASSAY_CALL(cudaMemcpy2DAsync, void* target, size_t target_pitch, const void* source,
+            size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind,
+            cudaStream_t stream KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaMemset, void* target, int value, size_t bytes);
+KASSAY_CALL(cudaMemsetAsync, void* target, int value, size_t bytes,
+            cudaStream_t stream KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaMemset2D, void* target, size_t pitch, int value, size_t width, size_t height);
+KASSAY_CALL(cudaMemset2DAsync, void* target, size_t pitch, int value, size_t width, size_t height,
+            cudaStream_t stream KASSAY_DEFAULT(0));
 
-inline constexpr unsigned cudaStreamDefault = 0, cudaStreamNonBlocking = 1;
-inline constexpr unsigned cudaEventDefault = 0, cudaEventBlockingSync = 1,
-                          cudaEventDisableTiming = 2, cudaEventWaitDefault = 0;
+#define cudaStreamDefault 0
+#define cudaStreamNonBlocking 1
+#define cudaEventDefault 0
+#define cudaEventBlockingSync 1
+#define cudaEventDisableTiming 2
+#define cudaEventWaitDefault 0
 
-cudaError_t cudaDeviceSynchronize();
-cudaError_t cudaDeviceReset();
-cudaError_t cudaStreamCreate(cudaStream_t* stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority);
-cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
-cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
-cudaError_t cudaEventCreate(cudaEvent_t* event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr);
-cudaError_t cudaEventSynchronize(cudaEvent_t event);
-cudaError_t cudaEventQuery(cudaEvent_t event);
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
+KASSAY_CALL(cudaDeviceSynchronize, void);
+KASSAY_CALL(cudaDeviceReset, void);
+KASSAY_CALL(cudaStreamCreate, cudaStream_t* stream);
+KASSAY_CALL(cudaStreamCreateWithFlags, cudaStream_t* stream, unsigned flags);
+KASSAY_CALL(cudaStreamCreateWithPriority, cudaStream_t* stream, unsigned flags, int priority);
+KASSAY_CALL(cudaDeviceGetStreamPriorityRange, int* least, int* greatest);
+KASSAY_CALL(cudaStreamQuery, cudaStream_t stream);
+KASSAY_CALL(cudaStreamDestroy, cudaStream_t stream);
+KASSAY_CALL(cudaStreamSynchronize, cudaStream_t stream);
+KASSAY_CALL(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event,
+            unsigned flags KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaEventCreate, cudaEvent_t* event);
+KASSAY_CALL(cudaEventCreateWithFlags, cudaEvent_t* event, unsigned flags);
+KASSAY_CALL(cudaEventDestroy, cudaEvent_t event);
+KASSAY_CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaEventSynchronize, cudaEvent_t event);
+KASSAY_CALL(cudaEventQuery, cudaEvent_t event);
+KASSAY_CALL(cudaEventElapsedTime, float* milliseconds, cudaEvent_t start, cudaEvent_t end);
 
-enum cudaStreamCaptureMode {
+typedef enum cudaStreamCaptureMode {
   cudaStreamCaptureModeGlobal = 0,
   cudaStreamCaptureModeThreadLocal = 1,
   cudaStreamCaptureModeRelaxed = 2,
-};
-enum cudaStreamCaptureStatus {
+} cudaStreamCaptureMode;
+typedef enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusNone = 0,
   cudaStreamCaptureStatusActive = 1,
   cudaStreamCaptureStatusInvalidated = 2,
-};
-enum cudaGraphExecUpdateResult {
+} cudaStreamCaptureStatus;
+typedef enum cudaGraphExecUpdateResult {
   cudaGraphExecUpdateSuccess = 0,
   cudaGraphExecUpdateError = 1,
   cudaGraphExecUpdateErrorTopologyChanged = 2,
   cudaGraphExecUpdateErrorNodeTypeChanged = 3,
   cudaGraphExecUpdateErrorFunctionChanged = 4,
   cudaGraphExecUpdateErrorParametersChanged = 5,
-};
-struct cudaGraphExecUpdateResultInfo {
+} cudaGraphExecUpdateResult;
+typedef struct cudaGraphExecUpdateResultInfo {
   cudaGraphExecUpdateResult result;
   cudaGraphNode_t errorNode, errorFromNode;
-};
+} cudaGraphExecUpdateResultInfo;
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned long long flags = 0);
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo* info);
-cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream);
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
-cudaError_t cudaGraphDestroy(cudaGraph_t graph);
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
-
-}  // namespace kassay_emulated
+KASSAY_CALL(cudaStreamBeginCapture, cudaStream_t stream, cudaStreamCaptureMode mode);
+KASSAY_CALL(cudaStreamEndCapture, cudaStream_t stream, cudaGraph_t* graph);
+KASSAY_CALL(cudaStreamIsCapturing, cudaStream_t stream, cudaStreamCaptureStatus* status);
+KASSAY_CALL(cudaGraphInstantiate, cudaGraphExec_t* executable, cudaGraph_t graph,
+            unsigned long long flags KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaGraphExecUpdate, cudaGraphExec_t executable, cudaGraph_t graph,
+            cudaGraphExecUpdateResultInfo* info);
+KASSAY_CALL(cudaGraphUpload, cudaGraphExec_t executable, cudaStream_t stream);
+KASSAY_CALL(cudaGraphLaunch, cudaGraphExec_t executable, cudaStream_t stream);
+KASSAY_CALL(cudaGraphDestroy, cudaGraph_t graph);
+KASSAY_CALL(cudaGraphExecDestroy, cudaGraphExec_t executable);

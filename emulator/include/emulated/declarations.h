@@ -1,0 +1,24 @@
+// How the headers that C and C++ share declare their functions.
+#pragma once
+
+#include "keywords.hpp"
+
+#ifdef __cplusplus
+#define KASSAY_C_LINKAGE extern "C"
+#define KASSAY_DEFAULT(value) = value
+#define KASSAY_PURE static constexpr
+#define KASSAY_VALUE(Type, ...) \
+  Type { __VA_ARGS__ }
+#else
+#define KASSAY_C_LINKAGE extern
+#define KASSAY_DEFAULT(value)
+#define KASSAY_PURE static __inline__
+#define KASSAY_VALUE(Type, ...) \
+  (Type) { __VA_ARGS__ }
+#endif
+
+/// Its symbol has a prefix, since the real library may be in the same program.
+#define KASSAY_FUNCTION(Result, name, ...) \
+  KASSAY_C_LINKAGE Result name(__VA_ARGS__) __asm__("kassay_" #name)
+
+#define KASSAY_CALL(name, ...) KASSAY_FUNCTION(cudaError_t, name, __VA_ARGS__)
