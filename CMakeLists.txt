@@ -9,6 +9,9 @@ include(cmake/Program.cmake)
 include(cmake/Layout.cmake)
 cmake_dependent_option(KASSAY_MPI "Run the step on several ranks" ON MPI_CXX_FOUND OFF)
 
+# Findings know the toolkit's headers by this path.
+set(kassay_toolkit_path lib/kassay/cuda)
+
 add_subdirectory(include)
 add_subdirectory(emulator)
 add_subdirectory(kernels)

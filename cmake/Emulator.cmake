@@ -23,11 +23,8 @@ function(kassay_add_emulated target)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     message(FATAL_ERROR "The CUDA emulator needs g++, not ${CMAKE_CXX_COMPILER_ID}")
   endif()
-  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
-  set(headers ${root}/emulator/include)
   set(work ${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated)
 
-  set(preprocess -x c++ -D__CUDACC__ -U_FORTIFY_SOURCE -I${headers} -include ${headers}/cuda_runtime.h)
   set(directories)
   foreach(directory IN LISTS arg_INCLUDE_DIRECTORIES)
     if(NOT directory MATCHES "^\\$<")
@@ -36,42 +33,16 @@ function(kassay_add_emulated target)
     list(APPEND directories ${directory})
   endforeach()
   _kassay_prefixed(include_flags -I "${directories}")
-  _kassay_prefixed(definition_flags -D "${arg_DEFINITIONS}")
+  _kassay_prefixed(definition_flags --kassay-define= "${arg_DEFINITIONS}")
 
-  set(language -std=c++20 -O1 -fPIC)
-  set(compile
-      -g1 -fno-gnu-unique -fno-semantic-interposition -fno-math-errno -ffp-contract=off
-      # Large frames must meet the guard page of a fiber's stack.
-      -fstack-clash-protection
-      # The emulator defines the hooks that these call.
-      -fsanitize=thread,bounds-strict,alignment,signed-integer-overflow
-      --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1
-      # These must stay calls, for isolate_emulated.sh to redirect.
-      -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
-      # These would add accesses that the source does not make.
-      -fno-tree-loop-im -fno-tree-cselim
-      -Wall -Wextra -Wno-missing-field-initializers -Wno-unknown-pragmas)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    list(APPEND compile -ffixed-xmm14 -ffixed-xmm15)  # For emulated/saturation.hpp.
-  endif()
+  set(warnings -Wall,-Wextra,-Wno-missing-field-initializers,-Wno-unknown-pragmas,-Wno-attributes)
   if(CMAKE_COMPILE_WARNING_AS_ERROR)
-    list(APPEND compile -Werror)
+    string(APPEND warnings ,-Werror)
   endif()
-  # These come before an installed toolkit's headers.
-  file(STRINGS ${headers}/unsupported_headers.txt lines REGEX "^[^#]")
-  foreach(line IN LISTS lines)
-    string(REGEX MATCH "(.*): (.*)" line "${line}")
-    set(feature ${CMAKE_MATCH_1})
-    string(REPLACE " " ";" refused ${CMAKE_MATCH_2})
-    foreach(header IN LISTS refused)
-      file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/unsupported/${header}
-           CONTENT "#error \"the emulator does not support ${feature} (${header})\"\n")
-    endforeach()
-  endforeach()
-  list(APPEND preprocess -I${CMAKE_BINARY_DIR}/unsupported)
-  set(compiler ${CMAKE_CXX_COMPILER})
+  set(options -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -rdc=true --extended-lambda
+      --expt-relaxed-constexpr -DKASSAY_VARIES_FUSING --kassay-device-options=${warnings})
   if(CCACHE)
-    list(PREPEND compiler ${CCACHE})
+    list(APPEND options --kassay-launcher=${CCACHE})
   endif()
 
   set(objects)
@@ -81,11 +52,9 @@ function(kassay_add_emulated target)
     add_custom_command(
       OUTPUT ${stem}.o
       COMMAND ${CMAKE_COMMAND} -E make_directory ${work}
-      COMMAND ${CMAKE_CXX_COMPILER} ${language} ${preprocess} "${include_flags}" "${definition_flags}"
-              -E ${source} -o ${stem}.ii -MD -MF ${stem}.d -MT ${stem}.o
-      COMMAND kassay::rewrite ${stem}.ii ${stem}.ii
-      COMMAND ${compiler} ${language} ${compile} -c ${stem}.ii -o ${stem}.o
-      DEPENDS ${source} kassay::rewrite
+      COMMAND kassay::nvcc ${options} "${include_flags}" "${definition_flags}"
+              -MD -MF ${stem}.d -x cu -c ${source} -o ${stem}.o
+      DEPENDS ${source} kassay::nvcc
       DEPFILE ${stem}.d
       COMMENT "Building emulated object ${label}"
       VERBATIM COMMAND_EXPAND_LISTS)

@@ -3,35 +3,34 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(exported headers kernels emulated_kernels emulator rewrite reference support core verify catalog
+set(exported headers kernels emulated_kernels emulator nvcc reference support core verify catalog
     simulation one_rank bench cli)
 if(KASSAY_MPI)
   list(APPEND exported ranks)
 endif()
 foreach(name IN LISTS exported)
   set_target_properties(kassay_${name} PROPERTIES EXPORT_NAME ${name})
-  if(name STREQUAL rewrite)
-    add_executable(kassay::rewrite ALIAS kassay_rewrite)
+  if(name STREQUAL nvcc)
+    add_executable(kassay::nvcc ALIAS kassay_nvcc)
   else()
     add_library(kassay::${name} ALIAS kassay_${name})
   endif()
 endforeach()
 list(TRANSFORM exported PREPEND kassay_)
 
-# The emulator's headers and the CMake functions keep their places relative to one another.
 set(internal ${CMAKE_INSTALL_DATADIR}/kassay)
 set(libraries ${CMAKE_INSTALL_LIBDIR}/kassay)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kassay)
 target_include_directories(kassay_headers INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 # The toolkit's libraries are seldom on the loader's path.
-set_target_properties(kassay kassay_rewrite PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(kassay kassay_nvcc kassay_runtime PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS kassay)
 install(TARGETS ${exported} EXPORT kassay
-  RUNTIME DESTINATION ${libraries} ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
+  RUNTIME DESTINATION ${kassay_toolkit_path}/bin
+  ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
 install(EXPORT kassay NAMESPACE kassay:: FILE kassayTargets.cmake DESTINATION ${package})
 install(DIRECTORY include/kassay TYPE INCLUDE)
-install(DIRECTORY emulator/include DESTINATION ${internal}/emulator)
 install(DIRECTORY cmake bench/decks DESTINATION ${internal} USE_SOURCE_PERMISSIONS)
 set(docs ${CMAKE_INSTALL_DATADIR}/doc/kassay)
 install(DIRECTORY docs examples DESTINATION ${docs})

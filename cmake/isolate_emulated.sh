@@ -15,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 # The table behind find_function. Inline functions and templates are weak, not T.
 "$NM" --defined-only "$work/joined.o" | awk -v anchor="$anchor" '
   BEGIN { print "namespace kassay::emulator { bool register_function(const char*, void (*)()); }" }
-  $2 == "T" {
+  $2 == "T" && $3 !~ /[.]device$/ {
     printf "void f%d() asm(\"%s\");\n", NR, $3
     printf "static bool r%d = kassay::emulator::register_function(\"%s\", f%d);\n", NR, $3, NR
   }
@@ -33,14 +33,5 @@ trap 'rm -rf "$work"' EXIT
   }' >> "$work/table.cpp"
 "$CXX" -std=c++20 -fPIC -c "$work/table.cpp" -o "$work/table.o"
 
-# Under their own names, the hooks would replace those of a real sanitizer in the same program.
-# The C library's functions that write through pointers go to checking versions.
-"$NM" --undefined-only "$work/joined.o" | awk '
-  $2 ~ /^(__tsan_.*|__ubsan_.*|__assert_fail|mem(cpy|move|set|cmp)|(sincos|modf|frexp|remquo)f?)$/ {
-    hook = $2
-    sub(/^__/, "", hook)
-    print $2, "kassay_" hook
-  }' > "$work/hooks"
-
 "$LD" -r --force-group-allocation "$work/joined.o" "$work/table.o" -o "$work/all.o"
-"$OBJCOPY" --redefine-syms="$work/hooks" --keep-global-symbol="$anchor" "$work/all.o" "$output"
+"$OBJCOPY" --keep-global-symbol="$anchor" "$work/all.o" "$output"

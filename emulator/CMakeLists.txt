@@ -1,18 +1,25 @@
-# The emulator: a rewriter that runs during the build, and the library that emulated code calls.
+# The emulator: kassay-nvcc, and the library that emulated code calls. With the headers they make a
+# folder that build systems take for a CUDA toolkit.
 
-add_library(kassay_rewriter STATIC
-  rewriter/locals.cpp rewriter/refusals.cpp rewriter/restrict.cpp rewriter/rewrite.cpp
-  rewriter/tokens.cpp)
+set(toolkit ${PROJECT_BINARY_DIR}/${kassay_toolkit_path})
 
-add_executable(kassay_rewrite rewriter/main.cpp)
-target_link_libraries(kassay_rewrite PRIVATE kassay_rewriter)
-set_target_properties(kassay_rewrite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS rewriter/*.cpp)
+add_library(kassay_rewriter STATIC ${sources})
+target_compile_options(kassay_rewriter PRIVATE ${KASSAY_QUICK_BUILD})
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.cpp checks/*.cpp runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(kassay_nvcc ${sources})
+target_link_libraries(kassay_nvcc PRIVATE kassay_rewriter ${CMAKE_DL_LIBS})
+target_compile_definitions(kassay_nvcc PRIVATE KASSAY_VERSION="${PROJECT_VERSION}")
+target_compile_options(kassay_nvcc PRIVATE ${KASSAY_QUICK_BUILD})
+set_target_properties(kassay_nvcc PROPERTIES OUTPUT_NAME nvcc RUNTIME_OUTPUT_DIRECTORY ${toolkit}/bin)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  api/*.cpp checks/*.cpp device/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
-kassay_part(emulator kassay_emulator kassay_rewriter kassay_rewrite)
+set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # A sanitizer would not follow it from one fiber's stack to the next.
-target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all)
+target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all -fno-semantic-interposition)
 # libbacktrace comes with Debian's g++. conda's has none, and borrows the system's.
 file(GLOB system_compilers /usr/lib/gcc/*/*)
 set(compilers ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ${system_compilers})
@@ -24,3 +31,52 @@ target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 target_link_libraries(kassay_emulator
   PUBLIC kassay_headers
   PRIVATE Boost::context fmt::fmt PkgConfig::FFTW PkgConfig::OPENBLAS ${BACKTRACE_LIBRARY})
+
+# What whole programs link, so that they and their shared libraries have one device. With no soname,
+# a program records where it is, and needs no search path.
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp)
+add_library(kassay_runtime SHARED ${sources})
+target_compile_options(kassay_runtime PRIVATE ${KASSAY_QUICK_BUILD})
+target_link_libraries(kassay_runtime PRIVATE
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,kassay_emulator> fmt::fmt nlohmann_json::nlohmann_json)
+target_link_options(kassay_runtime PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
+set_target_properties(kassay_runtime PROPERTIES NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${toolkit}/lib64)
+
+kassay_part(emulator kassay_emulator kassay_rewriter kassay_nvcc kassay_runtime)
+add_custom_target(kassay_toolkit DEPENDS kassay_nvcc kassay_runtime)
+
+# Each of CUDA's libraries is a linker script for that one.
+file(REMOVE_RECURSE ${toolkit}/include)
+file(MAKE_DIRECTORY ${toolkit}/include ${PROJECT_BINARY_DIR}/bin)
+foreach(library cuda cudadevrt cudart cublas cublasLt cudnn cufft cufftw culibos cupti curand cusolver
+        cusparse nccl nvJitLink nvrtc nvToolsExt)
+  foreach(file lib${library}.so lib${library}_static.a)
+    file(CONFIGURE OUTPUT ${toolkit}/lib64/${file} CONTENT "INPUT(libkassay_runtime.so)\n")
+  endforeach()
+endforeach()
+
+find_path(CCCL_INCLUDE_DIR cub/cub.cuh
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/cccl/nvidia/cu13/include
+  PATHS /usr/local/cuda/include PATH_SUFFIXES cccl REQUIRED)
+file(GLOB headers CONFIGURE_DEPENDS include/*)
+foreach(folder cub cuda nv thrust)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include/${folder})
+    list(APPEND headers ${CCCL_INCLUDE_DIR}/${folder})
+  endif()
+endforeach()
+foreach(header IN LISTS headers)
+  cmake_path(GET header FILENAME name)
+  file(CREATE_LINK ${header} ${toolkit}/include/${name} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ../${kassay_toolkit_path}/bin/nvcc ${PROJECT_BINARY_DIR}/bin/kassay-nvcc SYMBOLIC)
+
+install(TARGETS kassay_runtime LIBRARY DESTINATION ${kassay_toolkit_path}/lib64)
+install(DIRECTORY ${toolkit}/lib64 DESTINATION ${kassay_toolkit_path} PATTERN libkassay_* EXCLUDE)
+foreach(header IN LISTS headers)
+  if(IS_DIRECTORY ${header})
+    install(DIRECTORY ${header} DESTINATION ${kassay_toolkit_path}/include)
+  else()
+    install(FILES ${header} DESTINATION ${kassay_toolkit_path}/include)
+  endif()
+endforeach()
+install(FILES ${PROJECT_BINARY_DIR}/bin/kassay-nvcc DESTINATION bin)

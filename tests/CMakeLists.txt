@@ -11,6 +11,7 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/tests SYMBOLIC)
 
 add_subdirectory(emulator)
 add_subdirectory(faults)
+add_subdirectory(programs)
 add_faulty_program(awkward awkward/awkward)
 
 # Copies shipped .cu files into one, with one change, in a namespace of the mutant's name.

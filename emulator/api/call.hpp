@@ -14,6 +14,7 @@ namespace kassay::emulator {
 /// Runs a call that must work even after a finding. `action` may throw a Fault or return an error.
 template <class Action>
 cudaError_t releasing_call(const char* name, Action action) {
+  const std::lock_guard lock(emulator_mutex);
   cudaError_t error = cudaSuccess;
   try {
     if constexpr (std::is_void_v<decltype(action())>) {
@@ -22,9 +23,11 @@ cudaError_t releasing_call(const char* name, Action action) {
       error = action();
     }
   } catch (const Fault& fault) {
-    report(fault, name, current_trace());
+    if (sticky_error() == cudaSuccess) report(fault, name, current_trace());
+    error = error_of_call(fault.kind);
   }
   if (sticky_error() != cudaSuccess) return sticky_error();
+  if (error == cudaSuccess) error = std::exchange(late_error, cudaSuccess);
   if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
   return error;
 }
@@ -32,6 +35,7 @@ cudaError_t releasing_call(const char* name, Action action) {
 /// Runs any other call, unless a finding waits to be taken.
 template <class Action>
 cudaError_t checked_call(const char* name, Action action) {
+  const std::lock_guard lock(emulator_mutex);
   return sticky_error() != cudaSuccess ? sticky_error() : releasing_call(name, std::move(action));
 }
 

@@ -1,16 +1,16 @@
-// Launches, and the limits that they must keep.
+#include "emulator/api/launch.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
+#include <deque>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "emulator/api/call.hpp"
 #include "emulator/api/probe.hpp"
-#include "emulator/api/streams.hpp"
-#include "emulator/checks/access.hpp"
 #include "emulator/runtime/functions.hpp"
 #include "emulator/runtime/limits.hpp"
 #include "emulator/runtime/scheduler.hpp"
@@ -18,46 +18,26 @@
 namespace kassay::emulator {
 namespace {
 
-struct Configuration {
-  dim3 grid, block;
-  std::size_t shared_bytes;
-  cudaStream_t stream;
-};
-
 /// A stack, since working out a kernel's arguments may launch another.
-constinit std::vector<Configuration> configurations;
-
-constinit long long device_cycles = 0;
-
-/// Where the kernel that is being queried leaves its answer.
-const Kernel** query = nullptr;
-
-/// A function pointer says nothing about its kernel, so call it. It answers and returns before it
-/// looks at its arguments.
-const Kernel* identify(const void* function) {
-  const Kernel* kernel = nullptr;
-  query = &kernel;
-  if (function != nullptr) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
-  query = nullptr;
-  return kernel;
+std::vector<Configuration>& configurations() {
+  // Never destroyed, since static objects may launch kernels.
+  static thread_local auto& stack = *new std::vector<Configuration>;
+  return stack;
 }
 
-std::size_t& dynamic_shared_limit(const Kernel& kernel) {
-  static std::map<const Kernel*, std::size_t> limits;
-  return limits.try_emplace(&kernel, default_shared_limit).first->second;
+/// Where the kernel that is being called leaves what it is, or its launch, and does no more.
+constinit const Kernel** wanted_kernel = nullptr;
+constinit std::optional<Task>* wanted_task = nullptr;
+
+/// Launches from device code, which run when the grid before them has ended.
+std::deque<Task>& children() {
+  static auto& queue = *new std::deque<Task>;
+  return queue;
 }
 
 auto& outside_limit() {
   static std::function<ThreadLimit(std::string_view)> limit;
   return limit;
-}
-
-ThreadLimit thread_limit(const Kernel& kernel) {
-  if (outside_limit()) {
-    ThreadLimit limit = outside_limit()(signature_of(kernel));
-    if (limit.threads < kernel.max_threads) return limit;
-  }
-  return {kernel.max_threads, ""};
 }
 
 std::int64_t volume(dim3 shape) { return std::int64_t{shape.x} * shape.y * shape.z; }
@@ -74,127 +54,153 @@ Fault over_limit(const std::string& what) {
   return {.kind = Kind::illegal_launch, .what = what, .exceeds_kernel_limit = true};
 }
 
-Configuration take_configuration(const Kernel& kernel) {
-  if (configurations.empty()) throw Fault{Kind::illegal_launch, "it was called without <<< >>>"};
-  const Configuration configuration = configurations.back();
-  configurations.pop_back();
-  check_shape("grid", configuration.grid, max_grid_shape);
-  check_shape("block", configuration.block, max_block_shape);
-  if (const auto [threads, reason] = thread_limit(kernel); volume(configuration.block) > threads) {
-    throw over_limit(fmt::format("the block has {} threads; this kernel's limit is {}{}{}",
-                                 volume(configuration.block), threads, reason.empty() ? "" : ": ",
-                                 reason));
+void check_cluster(dim3 cluster, dim3 grid) {
+  constexpr int most_blocks = 16;
+  if (volume(cluster) > 0 && volume(cluster) <= most_blocks && grid.x % cluster.x == 0 &&
+      grid.y % cluster.y == 0 && grid.z % cluster.z == 0) {
+    return;
   }
-  if (configuration.shared_bytes > dynamic_shared_limit(kernel)) {
-    throw over_limit(fmt::format("it asks for {} bytes of shared memory; this kernel's limit is {}",
-                                 configuration.shared_bytes, dynamic_shared_limit(kernel)));
-  }
-  return configuration;
+  throw Fault{
+      Kind::illegal_launch,
+      fmt::format(
+          "the cluster is {} x {} x {}; it must divide the grid, and have at most {} blocks",
+          cluster.x, cluster.y, cluster.z, most_blocks)};
 }
 
-struct alignas(64) Chunk {
-  std::byte bytes[64];
-};
+Grid checked_grid(const Kernel& kernel, const Configuration& configuration) {
+  const auto& [grid, block, shared_bytes, stream, cluster, is_cooperative] = configuration;
+  check_shape("grid", grid, max_grid_shape);
+  check_shape("block", block, max_block_shape);
+  if (const auto [threads, reason] = thread_limit(kernel); volume(block) > threads) {
+    throw over_limit(fmt::format("the block has {} threads; this kernel's limit is {}{}{}",
+                                 volume(block), threads, reason.empty() ? "" : ": ", reason));
+  }
+  const std::size_t limit = dynamic_shared_limit(kernel);
+  if (shared_bytes > limit) {
+    throw over_limit(fmt::format("it asks for {} bytes of shared memory; this kernel's limit is {}",
+                                 shared_bytes, limit));
+  }
+  const int room = multiprocessors * blocks_per_multiprocessor(volume(block), shared_bytes);
+  if (is_cooperative && volume(grid) > room) {
+    throw Fault{Kind::illegal_launch,
+                fmt::format("a cooperative grid has {} blocks, but only {} can run at once",
+                            volume(grid), room)};
+  }
+  const dim3 cluster_shape = kernel.cluster_shape.x != 0 ? dim3(kernel.cluster_shape) : cluster;
+  check_cluster(cluster_shape, grid);
+  return {.kernel = &kernel,
+          .shape = grid,
+          .block_shape = block,
+          .cluster_shape = cluster_shape,
+          .dynamic_shared_bytes = shared_bytes,
+          .shared_limit = limit == default_shared_limit ? limit : opt_in_shared_limit,
+          .most_resident_blocks = room,
+          .is_cooperative = is_cooperative};
+}
 
-/// Byte by byte, as CUDA copies them.
-std::vector<Chunk> copy_arguments(const Body& body) {
-  std::vector<Chunk> copy(body.closure_size / sizeof(Chunk) + 1);
-  std::memcpy(copy.data(), body.closure, body.closure_size);
-  return copy;
+void run_with_children(const Grid& grid) {
+  if (is_probing()) return probe_grid(grid);
+  run_grid(grid);
+  count_launch({.blocks = volume(grid.shape),
+                .threads_per_block = volume(grid.block_shape),
+                .shared_bytes = grid.dynamic_shared_bytes,
+                .signature = signature_of(*grid.kernel),
+                .grid_height = std::max(grid.shape.y, grid.shape.z)});
+  static constinit bool is_child = false;
+  if (std::exchange(is_child, true)) return;
+  for (; !children().empty(); children().pop_front()) {
+    running.order.launch = ++running.order.now;
+    if (sticky_error() == cudaSuccess) children().front().run();
+  }
+  is_child = false;
+}
+
+Task task_of(const Kernel& kernel, const Body& body, const Configuration& configuration) {
+  Grid grid = checked_grid(kernel, configuration);
+  grid.run_thread = body.run;
+  grid.arguments.assign(static_cast<const char*>(body.closure), body.closure_size);
+  return {{kernel.name, true}, [grid = std::move(grid)] { run_with_children(grid); }};
 }
 
 }  // namespace
+
+const Kernel* identify(const void* function) {
+  // A function pointer says nothing about its kernel, so call it. It answers and returns before it
+  // looks at its arguments.
+  const Kernel* kernel = nullptr;
+  wanted_kernel = &kernel;
+  if (function != nullptr) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
+  wanted_kernel = nullptr;
+  return kernel;
+}
+
+Task task_of(const void* function, const Configuration& configuration, void** arguments) {
+  const Kernel* const kernel = identify(function);
+  if (kernel == nullptr) throw Fault{Kind::invalid_call, "the function is not a kernel"};
+  if (kernel->call == nullptr) {
+    throw Fault{Kind::unsupported, "a kernel with auto parameters must be launched by <<< >>>"};
+  }
+  checked_grid(*kernel, configuration);
+  std::optional<Task> task;
+  wanted_task = &task;
+  configurations().push_back(configuration);
+  kernel->call(function, arguments);
+  return std::move(*task);
+}
+
+std::size_t& dynamic_shared_limit(const Kernel& kernel) {
+  static auto& limits = *new std::map<const Kernel*, std::size_t>;
+  return limits.try_emplace(&kernel, default_shared_limit).first->second;
+}
+
+ThreadLimit thread_limit(const Kernel& kernel) {
+  if (outside_limit()) {
+    ThreadLimit limit = outside_limit()(signature_of(kernel));
+    if (limit.threads < kernel.max_threads) return limit;
+  }
+  return {kernel.max_threads, ""};
+}
+
+int blocks_per_multiprocessor(int threads, std::size_t shared_bytes) {
+  constexpr int most_warps = 64, most_blocks = 32;
+  constexpr std::size_t memory = 228 * 1024, reserved = 1024;
+  const int warps = (threads + lanes_per_warp - 1) / lanes_per_warp;
+  return std::min<int>(
+      {most_warps / warps, most_blocks, static_cast<int>(memory / (shared_bytes + reserved))});
+}
 
 void set_thread_limit(std::function<ThreadLimit(std::string_view)> limit) {
   outside_limit() = std::move(limit);
 }
 
 void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
-  configurations.push_back({grid, block, shared_bytes, stream});
+  configurations().push_back({grid, block, shared_bytes, stream});
 }
 
-bool answer_query(const Kernel& kernel) {
-  if (query != nullptr) *query = &kernel;
-  return query != nullptr;
+KernelCall::KernelCall(const Kernel& kernel) {
+  emulator_mutex.lock();
+  is_query = wanted_kernel != nullptr;
+  if (is_query) *wanted_kernel = &kernel;
 }
+
+KernelCall::~KernelCall() { emulator_mutex.unlock(); }
 
 void launch(const Kernel& kernel, const Body& body) try {
-  if (running.on_device()) {
-    stop_launch({Kind::unsupported, "the emulator does not support launches from device code"});
+  if (configurations().empty()) throw Fault{Kind::illegal_launch, "it was called without <<< >>>"};
+  const Configuration configuration = configurations().back();
+  configurations().pop_back();
+  if (wanted_task != nullptr) {
+    *std::exchange(wanted_task, nullptr) = task_of(kernel, body, configuration);
+  } else if (running.on_device()) {
+    children().push_back(task_of(kernel, body, configuration));
+  } else if (sticky_error() == cudaSuccess) {
+    submit(configuration.stream, task_of(kernel, body, configuration));
   }
-  const Configuration configuration = take_configuration(kernel);
-  if (sticky_error() != cudaSuccess) return;
-  const bool opted_in = dynamic_shared_limit(kernel) != default_shared_limit;
-  auto run = [=, &kernel, arguments = copy_arguments(body)] {
-    prepare_shared_memory(configuration.shared_bytes,
-                          opted_in ? opt_in_shared_limit : default_shared_limit);
-    const Body copy{body.run, arguments.data(), body.closure_size};
-    if (is_probing()) return probe_grid(kernel, copy, configuration.grid, configuration.block);
-    run_grid(kernel, copy, configuration.grid, configuration.block);
-    count_launch({.blocks = volume(configuration.grid),
-                  .threads_per_block = volume(configuration.block),
-                  .shared_bytes = configuration.shared_bytes,
-                  .signature = signature_of(kernel),
-                  .grid_height = std::max(configuration.grid.y, configuration.grid.z)});
-  };
-  submit(configuration.stream, {{kernel.name, true}, std::move(run)});
 } catch (const Fault& fault) {
   Trace trace = current_trace();
   if (!trace.empty()) trace.erase(trace.begin());  // The kernel's first line is not at fault.
   report(fault, std::string("kernel ") + kernel.name, trace);
+  last_error = error_of_call(fault.kind);
 }
 
 }  // namespace kassay::emulator
-
-using namespace kassay::emulator;
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  return checked_call(__func__, [&] {
-    const Kernel* const kernel = identify(function);
-    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
-    *attributes = {.maxThreadsPerBlock = thread_limit(*kernel).threads,
-                   .ptxVersion = 90,
-                   .binaryVersion = 90,
-                   .maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(*kernel))};
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  return checked_call(__func__, [&] {
-    const Kernel* const kernel = identify(function);
-    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
-    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
-    if (value < 0 || std::cmp_greater(value, opt_in_shared_limit)) return cudaErrorInvalidValue;
-    dynamic_shared_limit(*kernel) = value;
-    return cudaSuccess;
-  });
-}
-
-/// It knows nothing of registers or static shared memory, so a device may hold fewer.
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
-                                                          int threads, size_t shared_bytes) {
-  return checked_call(__func__, [&] {
-    const Kernel* const kernel = identify(function);
-    if (kernel == nullptr) return cudaErrorInvalidDeviceFunction;
-    if (threads < 1) return cudaErrorInvalidValue;
-    cudaDeviceProp device{};
-    cudaGetDeviceProperties(&device, 0);
-    const int warps = (threads + lanes_per_warp - 1) / lanes_per_warp;
-    const int by_memory =
-        device.sharedMemPerMultiprocessor / (shared_bytes + device.reservedSharedMemPerBlock);
-    *blocks = threads > thread_limit(*kernel).threads
-                  ? 0
-                  : std::min({device.maxThreadsPerMultiProcessor / lanes_per_warp / warps,
-                              device.maxBlocksPerMultiProcessor, by_memory});
-    return cudaSuccess;
-  });
-}
-
-inline namespace kassay_emulated {
-
-long long clock64() { return device_cycles += 1 << 20; }
-
-void __nanosleep(unsigned nanoseconds) { device_cycles += 2LL * nanoseconds; }
-
-}  // namespace kassay_emulated

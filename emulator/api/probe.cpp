@@ -54,24 +54,26 @@ double index_of(const Stray& late, const Stray& early) {
 
 bool is_probing() { return pipe_to_parent >= 0; }
 
-void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block) {
+void probe_grid(const Grid& launched) {
+  const dim3 grid = launched.shape, block = launched.block_shape;
   const std::size_t blocks = std::size_t{grid.x} * grid.y * grid.z;
   const auto reach_of = [&](std::size_t number) {
     running.is_silent = true;
     running.stray = 0;
-    if (run_grid(kernel, body, grid, block, {number, 1})) return Reach::nowhere;
+    if (run_grid(launched, {number, 1})) return Reach::nowhere;
     if (running.last_fault == Kind::signed_overflow) return Reach::overflow;
     if (running.stray == 0) return Reach::unknown;
     return running.stray < heap.start() ? Reach::below : Reach::above;
   };
   const auto conclude = [&](std::size_t shown, const std::string& symptom) {
     running.is_silent = false;
-    run_grid(kernel, body, grid, block, {shown, 1});
+    run_grid(launched, {shown, 1});
     const Finding access = take_finding().value_or(Finding{});
     if (access.kind == Kind::signed_overflow) end_probe(wraps, access.message);
     end_probe(wraps, fmt::format("index overflow in kernel {}, in a grid of {} blocks of {} "
                                  "threads:\n  {}\n    at {}:{}",
-                                 kernel.name, blocks, block.x, symptom, access.file, access.line));
+                                 launched.kernel->name, blocks, block.x, symptom, access.file,
+                                 access.line));
   };
   if (blocks < 4) return;
   // A product of sizes may wrap anywhere in the grid, and again further on.

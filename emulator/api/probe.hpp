@@ -1,7 +1,7 @@
 // Tests the index arithmetic of a huge grid, without its memory, by running a few of its blocks.
 #pragma once
 
-#include "emulator/include/emulated/kernel.hpp"
+#include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {
 
@@ -9,6 +9,6 @@ namespace kassay::emulator {
 bool is_probing();
 
 /// Ends the process if it finds an overflow.
-void probe_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block);
+void probe_grid(const Grid& grid);
 
 }  // namespace kassay::emulator

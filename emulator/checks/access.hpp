@@ -42,14 +42,10 @@ inline bool all_set(const std::uint8_t* flags, std::size_t count) {
                                                 const void* site) {
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   Buffer* buffer = heap.find(address);
-  if (!running.on_device()) {
-    return buffer != nullptr ? report_host_access(*buffer, address, size, use)
-                             : check_host_access(address, size, use);
-  }
+  if (!running.on_device()) return;
   if (buffer == nullptr) {
-    const auto arguments = reinterpret_cast<std::uintptr_t>(running.body.closure);
     if (number - running.stack_bottom < Fiber::stack_size) return;
-    if (number - arguments < running.body.closure_size) return;
+    if (number - reinterpret_cast<std::uintptr_t>(&arguments) < sizeof arguments) return;
     buffer = resolve_outside_heap(address, size, use);
     if (buffer == nullptr) return;
   }

@@ -1,5 +1,5 @@
 // The functions that g++'s instrumentation calls, and checking versions of the C library's that
-// take pointers, under the names that cmake/isolate_emulated.sh gives them.
+// take pointers, under the names that driver/join.cpp gives them.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -130,14 +130,18 @@ void load_past_cache(void* value, const void* address, std::size_t size) {
 
 extern "C" {
 
-#define ACCESS_HOOKS(size)                                                                         \
-  void kassay_tsan_read##size(void* address) { check_access(address, size, Use::read, CALLER); }   \
-  void kassay_tsan_write##size(void* address) { check_access(address, size, Use::write, CALLER); } \
-  void kassay_tsan_volatile_read##size(void* address) {                                            \
-    check_volatile_access(address, size, Use::read, CALLER);                                       \
-  }                                                                                                \
-  void kassay_tsan_volatile_write##size(void* address) {                                           \
-    check_volatile_access(address, size, Use::write, CALLER);                                      \
+#define ACCESS_HOOKS(size)                                      \
+  void kassay_device_tsan_read##size(void* address) {           \
+    check_access(address, size, Use::read, CALLER);             \
+  }                                                             \
+  void kassay_device_tsan_write##size(void* address) {          \
+    check_access(address, size, Use::write, CALLER);            \
+  }                                                             \
+  void kassay_device_tsan_volatile_read##size(void* address) {  \
+    check_volatile_access(address, size, Use::read, CALLER);    \
+  }                                                             \
+  void kassay_device_tsan_volatile_write##size(void* address) { \
+    check_volatile_access(address, size, Use::write, CALLER);   \
   }
 
 ACCESS_HOOKS(1)
@@ -146,57 +150,27 @@ ACCESS_HOOKS(4)
 ACCESS_HOOKS(8)
 ACCESS_HOOKS(16)
 
-void kassay_tsan_read_range(void* address, std::size_t size) {
+void kassay_device_tsan_read_range(void* address, std::size_t size) {
   check_range(address, size, Use::read, CALLER);
 }
-void kassay_tsan_write_range(void* address, std::size_t size) {
+void kassay_device_tsan_write_range(void* address, std::size_t size) {
   check_range(address, size, Use::write, CALLER);
 }
-void kassay_tsan_vptr_update(void** address, void* /*table*/) { written(address, CALLER); }
-void kassay_tsan_init() {}
+void kassay_device_tsan_vptr_update(void** address, void* /*table*/) { written(address, CALLER); }
 
-// The host code of a .cu file uses these, in std::shared_ptr and local statics for example.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define HOST_UPDATE(bits, T, name, builtin)                       \
-  T kassay_tsan_atomic##bits##_##name(T* address, T value, int) { \
-    return builtin(address, value, __ATOMIC_SEQ_CST);             \
-  }
-#define HOST_COMPARE(bits, T, name)                                                       \
-  bool kassay_tsan_atomic##bits##_##name(T* address, T* expected, T value, int, int) {    \
-    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, \
-                                       __ATOMIC_SEQ_CST);                                 \
-  }
-#define HOST_ATOMICS(bits, T)                                       \
-  T kassay_tsan_atomic##bits##_load(const T* address, int) {        \
-    return __atomic_load_n(address, __ATOMIC_SEQ_CST);              \
-  }                                                                 \
-  void kassay_tsan_atomic##bits##_store(T* address, T value, int) { \
-    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);             \
-  }                                                                 \
-  HOST_UPDATE(bits, T, exchange, __atomic_exchange_n)               \
-  HOST_UPDATE(bits, T, fetch_add, __atomic_fetch_add)               \
-  HOST_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub)               \
-  HOST_COMPARE(bits, T, compare_exchange_strong)                    \
-  HOST_COMPARE(bits, T, compare_exchange_weak)
-// NOLINTEND(bugprone-macro-parentheses)
-
-HOST_ATOMICS(8, std::uint8_t)
-HOST_ATOMICS(32, std::uint32_t)
-HOST_ATOMICS(64, std::uint64_t)
-
-void kassay_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uintptr_t index) {
+void kassay_device_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uintptr_t index) {
   fail({Kind::overrun, fmt::format("index {} is outside an array of type {}",
                                    check->index->extend(index), +check->array->name)});
 }
 
-void kassay_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
+void kassay_device_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
   fail_alignment(address, std::size_t{1} << check->log_alignment);
 }
 
-#define OVERFLOW_HOOK(name, operation)                                                        \
-  void kassay_ubsan_handle_##name##_overflow(const OverflowCheck* check, std::uintptr_t left, \
-                                             std::uintptr_t right) {                          \
-    fail_overflow(*check->type, left, operation, right);                                      \
+#define OVERFLOW_HOOK(name, operation)                                                           \
+  void kassay_device_ubsan_handle_##name##_overflow(const OverflowCheck* check,                  \
+                                                    std::uintptr_t left, std::uintptr_t right) { \
+    fail_overflow(*check->type, left, operation, right);                                         \
   }
 
 OVERFLOW_HOOK(add, '+')
@@ -204,53 +178,79 @@ OVERFLOW_HOOK(sub, '-')
 OVERFLOW_HOOK(mul, '*')
 OVERFLOW_HOOK(divrem, '/')
 
-void kassay_ubsan_handle_negate_overflow(const OverflowCheck* check, std::uintptr_t value) {
+void kassay_device_ubsan_handle_negate_overflow(const OverflowCheck* check, std::uintptr_t value) {
   fail_overflow(*check->type, 0, '-', value);
 }
 
-[[noreturn]] void kassay_assert_fail(const char* condition, const char* file, unsigned line,
-                                     const char* /*function*/) {
+[[noreturn]] void kassay_device_assert_fail(const char* condition, const char* file, unsigned line,
+                                            const char* /*function*/) {
   if (running.on_device()) stop_launch({Kind::failed_assertion, condition});
   std::fprintf(stderr, "%s:%u: assertion `%s' failed\n", file, line, condition);
   std::abort();
 }
 
-void* kassay_memmove(void* target, const void* source, std::size_t size) {
+void* kassay_device_memmove(void* target, const void* source, std::size_t size) {
   check_range(source, size, Use::read, CALLER);
   check_range(target, size, Use::write, CALLER);
   return std::memmove(target, source, size);
 }
-[[gnu::alias("kassay_memmove")]] void* kassay_memcpy(void*, const void*, std::size_t);
+[[gnu::alias("kassay_device_memmove")]] void* kassay_device_memcpy(void*, const void*, std::size_t);
 
-void* kassay_memset(void* target, int value, std::size_t size) {
+void* kassay_device_memset(void* target, int value, std::size_t size) {
   check_range(target, size, Use::write, CALLER);
   return std::memset(target, value, size);
 }
 
-int kassay_memcmp(const void* left, const void* right, std::size_t size) {
+int kassay_device_memcmp(const void* left, const void* right, std::size_t size) {
   check_range(left, size, Use::read, CALLER);
   check_range(right, size, Use::read, CALLER);
   return std::memcmp(left, right, size);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define MATHS_HOOKS(T, suffix)                                                                    \
-  void kassay_sincos##suffix(T x, T* sine, T* cosine) {                                           \
-    sincos##suffix(x, written(sine, CALLER), written(cosine, CALLER));                            \
-  }                                                                                               \
-  T kassay_modf##suffix(T x, T* whole) { return std::modf(x, written(whole, CALLER)); }           \
-  T kassay_frexp##suffix(T x, int* exponent) { return std::frexp(x, written(exponent, CALLER)); } \
-  T kassay_remquo##suffix(T x, T y, int* quotient) {                                              \
-    return std::remquo(x, y, written(quotient, CALLER));                                          \
+#define MATHS_HOOKS(T, suffix)                                                                 \
+  void kassay_device_sincos##suffix(T x, T* sine, T* cosine) {                                 \
+    sincos##suffix(x, written(sine, CALLER), written(cosine, CALLER));                         \
+  }                                                                                            \
+  T kassay_device_modf##suffix(T x, T* whole) { return std::modf(x, written(whole, CALLER)); } \
+  T kassay_device_frexp##suffix(T x, int* exponent) {                                          \
+    return std::frexp(x, written(exponent, CALLER));                                           \
+  }                                                                                            \
+  T kassay_device_remquo##suffix(T x, T y, int* quotient) {                                    \
+    return std::remquo(x, y, written(quotient, CALLER));                                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
 MATHS_HOOKS(double, )
 MATHS_HOOKS(float, f)
 
+long kassay_device_clock() { return clock64(); }
+
+void* kassay_device_malloc(std::size_t bytes) {
+  Buffer* const buffer = heap.allocate(bytes);
+  if (buffer == nullptr) return nullptr;
+  buffer->origin = CallStack::current();
+  return reinterpret_cast<void*>(buffer->start);
+}
+[[gnu::alias("kassay_device_malloc")]] void* kassay_device_Znwm(std::size_t);
+[[gnu::alias("kassay_device_malloc")]] void* kassay_device_Znam(std::size_t);
+
+void kassay_device_free(void* pointer) {
+  if (pointer == nullptr) return;
+  Buffer* const buffer = heap.find(pointer);
+  if (buffer == nullptr || buffer->offset_of(pointer) != 0) {
+    return fail({Kind::invalid_call, fmt::format("{} is not the start of an allocation", pointer)});
+  }
+  if (buffer->freed)
+    return fail({Kind::use_after_free, "buffer '" + buffer->name + "' is freed twice"});
+  heap.release(*buffer);
+}
+[[gnu::alias("kassay_device_free")]] void kassay_device_ZdlPv(void*);
+[[gnu::alias("kassay_device_free")]] void kassay_device_ZdaPv(void*);
+[[gnu::alias("kassay_device_free")]] void kassay_device_ZdlPvm(void*);
+[[gnu::alias("kassay_device_free")]] void kassay_device_ZdaPvm(void*);
+
 }  // extern "C"
 }  // namespace kassay::emulator
 
-void kassay_emulated::__trap() {
-  kassay::emulator::kassay_assert_fail("__trap", "host code", 0, "");
-}
+void __trap() { kassay::emulator::kassay_device_assert_fail("__trap", "host code", 0, ""); }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 
 namespace kassay::emulator {
@@ -16,7 +17,7 @@ constexpr std::size_t max_frames = 12;
 void ignore_error(void* /*trace*/, const char* /*message*/, int /*code*/) {}
 
 backtrace_state* line_tables() {
-  static backtrace_state* const state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+  static backtrace_state* const state = backtrace_create_state(nullptr, 1, ignore_error, nullptr);
   return state;
 }
 
@@ -24,30 +25,39 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// Its headers may be an installed copy, but the rest is where this file was.
+/// The toolkit has the emulator's headers and CCCL's.
+constexpr std::string_view toolkit_headers = "/kassay/cuda/include/";
+
+bool is_cccls(std::string_view file) {
+  return std::ranges::any_of(
+      std::array{"cub/", "cuda/", "nv/", "thrust/"},
+      [&](const char* folder) { return contains(file, std::string(toolkit_headers) + folder); });
+}
+
 bool is_emulators(std::string_view file) {
   constexpr std::string_view this_file = __FILE__;
   return contains(file, this_file.substr(0, this_file.rfind("checks/"))) ||
-         contains(file, "/emulator/include/");
+         (contains(file, toolkit_headers) && !is_cccls(file));
 }
 
-/// Where the program or shared library starts that holds this code.
-const void* object_of(const void* code) {
+bool is_librarys(std::string_view file) {
+  return file.starts_with("/usr/include/") || contains(file, "/include/c++/") || is_cccls(file);
+}
+
+/// The C library may have line tables too.
+bool is_c_librarys(std::uintptr_t code) {
   Dl_info object = {};
-  dladdr(code, &object);
-  return object.dli_fbase;
+  return dladdr(reinterpret_cast<void*>(code), &object) != 0 &&
+         contains(object.dli_fname, "/libc.so");
 }
 
-int add_frame(void* data, std::uintptr_t address, const char* file, int line,
+int add_frame(void* data, std::uintptr_t address, const char* path, int line,
               const char* /*function*/) {
   Trace& trace = *static_cast<Trace*>(data);
-  // The C library may have line tables too.
-  if (object_of(reinterpret_cast<void*>(address)) != object_of(reinterpret_cast<void*>(add_frame)))
-    return 0;
-  const bool is_ours = file != nullptr && is_emulators(file);
-  // The standard library's frames matter only as the place of the fault itself.
-  const bool is_glue = file != nullptr && !trace.empty() && contains(file, "/include/c++/");
-  if (file != nullptr && !is_ours && !is_glue) trace.push_back({file, line});
+  if (path == nullptr || is_c_librarys(address)) return 0;
+  const std::string file = std::filesystem::path(path).lexically_normal();
+  // A library's frames matter only as the place of the fault itself.
+  if (!is_emulators(file) && (trace.empty() || !is_librarys(file))) trace.push_back({file, line});
   return trace.size() == max_frames;
 }
 
@@ -96,10 +106,9 @@ std::string describe(const Trace& trace) {
 
 Frame most_useful(const Trace& trace) {
   const auto frame = std::ranges::find_if(trace, [](const Frame& frame) {
-    return !frame.file.starts_with("/usr/include/") && !contains(frame.file, "/include/c++/") &&
-           !frame.file.ends_with("kassay/view.hpp");
+    return !is_librarys(frame.file) && !frame.file.ends_with("kassay/view.hpp");
   });
-  return frame == trace.end() ? Frame{"", 0} : *frame;
+  return frame != trace.end() ? *frame : trace.empty() ? Frame{"", 0} : trace.front();
 }
 
 }  // namespace kassay::emulator

@@ -11,6 +11,8 @@ namespace kassay::emulator {
 struct Frame {
   std::string file;
   int line;
+
+  auto operator<=>(const Frame&) const = default;
 };
 
 /// Innermost first, with inlined calls, and without the emulator's own code.
@@ -28,14 +30,14 @@ class CallStack {
   Trace trace() const;
 
  private:
-  std::array<std::uintptr_t, 7> calls_ = {};
+  std::array<std::uintptr_t, 12> calls_ = {};
   std::size_t depth_ = 0;
 };
 
 /// One indented line for each frame, each after a newline.
 std::string describe(const Trace& trace);
 
-/// The innermost frame that is not in a standard header or an array view.
+/// The innermost frame that is not in a library's header or an array view, if there is one.
 Frame most_useful(const Trace& trace);
 
 }  // namespace kassay::emulator

@@ -26,6 +26,7 @@
 
 #ifdef __CUDACC__
 #include "emulated/atomics.hpp"
+#include "emulated/cooperation.hpp"
 #include "emulated/intrinsics.hpp"
 #include "emulated/kernel.hpp"
 #include "emulated/lanes.hpp"
@@ -33,6 +34,7 @@
 #include "emulated/maths.hpp"
 #include "emulated/saturation.hpp"
 #include "emulated/synchronisation.hpp"
+#include "emulated/undefined.hpp"
 #endif
 
 #ifdef __cplusplus
@@ -45,9 +47,12 @@ void** untyped(T** pointer) {
   return (void**)pointer;
 }
 
+void* device_copy_of(const void* symbol);
+
 template <class T>
 char* address_in(const T& symbol, size_t offset = 0) {
-  return const_cast<char*>(&reinterpret_cast<const volatile char&>(symbol)) + offset;
+  const void* const shadow = const_cast<char*>(&reinterpret_cast<const volatile char&>(symbol));
+  return static_cast<char*>(device_copy_of(shadow)) + offset;
 }
 
 }  // namespace emulator

@@ -1,186 +1,18 @@
 #include "emulator/rewriter/rewrite.hpp"
 
-#include <initializer_list>
 #include <stdexcept>
-#include <vector>
+#include <utility>
 
+#include "emulator/rewriter/comments.hpp"
+#include "emulator/rewriter/kernels.hpp"
 #include "emulator/rewriter/locals.hpp"
 #include "emulator/rewriter/refusals.hpp"
 #include "emulator/rewriter/restrict.hpp"
 #include "emulator/rewriter/tokens.hpp"
+#include "emulator/rewriter/variables.hpp"
 
 namespace kassay::emulator {
 namespace {
-
-std::string concat(std::initializer_list<std::string_view> parts) {
-  std::string text;
-  for (const std::string_view part : parts) text += part;
-  return text;
-}
-
-/// The first token of the expression that ends at `i`, such as `a::b<int>` or `table[k].kernel`.
-std::size_t callee_start(Tokens& tokens, std::size_t i) {
-  const auto ends_operand = [&](std::size_t k) {
-    if (tokens[k].text == ")")
-      return !is_any(tokens[tokens.partner(k) - 1], {"if", "for", "while", "constexpr"});
-    return is_any(tokens[k], {"]", ">"}) ||
-           (tokens[k].is_word() && !is_any(tokens[k], {"return", "else", "do"}));
-  };
-  while (true) {
-    if (is_any(tokens[i], {")", "]", ">"})) {
-      i = tokens.partner(i);
-    } else {
-      if (tokens[i - 1].text == "template") --i;
-      if (!is_any(tokens[i - 1], {"::", ".", "->"})) return i;
-      --i;
-    }
-    if (!ends_operand(i - 1)) return i;
-    --i;
-  }
-}
-
-/// `k<<<c>>>(a)` becomes `(configure(c), k(a))`.
-void rewrite_launch(Tokens& tokens, std::size_t open) {
-  std::size_t close = open + 3;
-  while (tokens[close].text != ">" || !tokens.is_triple(close, '>') ||
-         tokens[close + 3].text != "(") {
-    close = tokens.skip(close);
-  }
-  const std::string configuration = tokens.cut(open + 3, close - 1);
-  tokens.cut(open, close + 2);
-  tokens[callee_start(tokens, open - 1)].output.insert(
-      0, concat({"(::kassay::emulator::configure(", configuration, "), "}));
-  tokens[tokens.partner(close + 3)].output += ')';
-}
-
-std::size_t declaration_start(Tokens& tokens, std::size_t i) {
-  while (i > 0 && !is_any(tokens[i - 1], {";", "{", "}", ":"})) --i;
-  return i;
-}
-
-/// A kernel becomes a host function that hands its body, as a closure, to `launch`.
-void rewrite_kernel(Tokens& tokens, std::size_t keyword) {
-  std::string bounds = "()";
-  std::size_t i = declaration_start(tokens, keyword);
-  for (; !is_any(tokens[i], {"{", ";"}); i = tokens.skip(i)) {
-    if (is_any(tokens[i], {"__global__", "__launch_bounds__"})) tokens.cut(i, i);
-    if (tokens[i].text == "__launch_bounds__") bounds = tokens.cut(i + 1, tokens.partner(i + 1));
-    if (tokens[i].text == "requires" && tokens[i + 1].text == "requires") {
-      i = tokens[i + 2].text == "(" ? tokens.skip(i + 2) : i + 2;
-    }
-  }
-  if (tokens[i].text == ";") return;
-  mark_restricted_reads(tokens, keyword, i);
-  tokens[i].output = concat(
-      {"{ struct kassay_local {}; "
-       "static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, "
-       "::kassay::emulator::launch_bounds",
-       bounds,
-       ", &typeid(kassay_local)}; if (::kassay::emulator::answer_query(kassay_kernel)) return; "
-       "::kassay::emulator::launch(kassay_kernel, [=]() mutable {"});
-  tokens[tokens.partner(i)].output += "); }";
-}
-
-struct Declaration {
-  std::size_t first, semicolon;
-  std::vector<std::size_t> names;  ///< None, unless it declares variables.
-  bool is_extern = false;
-};
-
-Declaration parse_variables(Tokens& tokens, std::size_t keyword) {
-  Declaration declaration{declaration_start(tokens, keyword), 0, {}};
-  for (std::size_t i = declaration.first; i < keyword; ++i) {
-    if (is_any(tokens[i], {"template", "]"})) return declaration;  // `]` is part of a lambda.
-    declaration.is_extern |= tokens[i].text == "extern";
-  }
-  std::size_t name = 0;
-  for (std::size_t i = keyword + 1;; i = tokens.skip(i)) {
-    if (is_any(tokens[i], {"__attribute__", "alignas", "decltype"})) {
-      ++i;
-    } else if (is_any(tokens[i], {"(", "operator", "__launch_bounds__"})) {
-      return {};
-    } else if (tokens[i].text == "<") {
-      i = tokens.partner(i);
-    } else if (tokens[i].is_word()) {
-      declaration.is_extern |= tokens[i].text == "extern";
-      name = i;
-    } else if (is_any(tokens[i], {"=", ",", ";"})) {
-      while (!is_any(tokens[i], {",", ";"})) {
-        const bool has_arguments = tokens[i].text == "<" && tokens[i - 1].is_word();
-        i = has_arguments ? tokens.partner(i) + 1 : tokens.skip(i);
-      }
-      declaration.names.push_back(name);
-      declaration.semicolon = i;
-      if (tokens[i].text == ";") return declaration;
-    }
-  }
-}
-
-/// The declaration moves into a struct, which yields each variable's type. The names become
-/// references to storage that the emulator knows.
-void rewrite_shared(Tokens& tokens, std::size_t keyword) {
-  const Declaration declaration = parse_variables(tokens, keyword);
-  if (declaration.names.empty()) {
-    throw std::runtime_error("name the type of this __shared__ variable with an alias");
-  }
-  for (std::size_t i = declaration.first; i < declaration.semicolon; ++i) {
-    if (is_any(tokens[i], {"__shared__", "__device__", "extern", "static"})) tokens.cut(i, i);
-  }
-  const std::string holder = concat({"kassay_shared_", tokens[declaration.names[0]].text});
-  tokens[declaration.first].output.insert(0, concat({"struct ", holder, " { "}));
-  std::string& after = tokens[declaration.semicolon].output += " };";
-  for (const std::size_t i : declaration.names) {
-    const std::string_view name = tokens[i].text;
-    const std::string type = concat({"decltype(", holder, "::", name, ")"});
-    if (declaration.is_extern) {
-      tokens[i + 1].output += '1';  // A member needs a bound.
-      constexpr std::string_view storage =
-          "::kassay::emulator::dynamic_shared_storage[::kassay::emulator::shared_margin]";
-      after += concat({" [[maybe_unused]] static auto& ", name,
-                       " = reinterpret_cast<::kassay::emulator::Unbounded<", type, ">&>(", storage,
-                       ");"});
-    } else {
-      after += concat({" [[maybe_unused]] static constexpr auto& ", name,
-                       " = ::kassay::emulator::SharedVariable<", holder, ", ", type, ", \"", name,
-                       "\">::get();"});
-    }
-  }
-}
-
-/// A variable registers itself: at start-up, or in device code each time that it is reached.
-void register_variables(Tokens& tokens, std::size_t keyword, bool in_device_code) {
-  const Declaration declaration = parse_variables(tokens, keyword);
-  if (declaration.is_extern) return;
-  const std::string_view space = tokens[keyword].text == "__constant__" ? "constant" : "global";
-  for (const std::size_t i : declaration.names) {
-    const std::string_view name = tokens[i].text;
-    tokens[declaration.semicolon].output += concat(
-        {in_device_code
-             ? " "
-             : concat({" [[maybe_unused]] static const bool kassay_registered_", name, " = "}),
-         "::kassay::emulator::register_variable(::kassay::emulator::Space::", space, ", \"", name,
-         "\", &", name, ", sizeof ", name, ");"});
-  }
-}
-
-/// Whether one of these words stands among the specifiers of the declaration that holds `i`.
-bool is_declared(Tokens& tokens, std::size_t i, std::initializer_list<std::string_view> words) {
-  for (i = declaration_start(tokens, i); !is_any(tokens[i], {";", "=", "{"}); i = tokens.skip(i)) {
-    if (is_any(tokens[i], words)) return true;
-  }
-  return false;
-}
-
-/// Of __device__, __constant__ and __managed__, the most telling registers the variable.
-void rewrite_space(Tokens& tokens, std::size_t keyword, bool in_device_code) {
-  Token& token = tokens[keyword];
-  token.output.erase(token.output.find(token.text));
-  const bool is_outranked =
-      token.text == "__device__" &&
-      (is_any(tokens[keyword + 1], {"__shared__", "__constant__", "__managed__"}) ||
-       (keyword > 0 && is_any(tokens[keyword - 1], {"__constant__", "__managed__"})));
-  if (!is_outranked) register_variables(tokens, keyword, in_device_code);
-}
 
 /// PTX has semicolons, unlike a symbol's label or an empty statement.
 void rewrite_asm(Tokens& tokens, std::size_t keyword) {
@@ -195,61 +27,120 @@ void rewrite_asm(Tokens& tokens, std::size_t keyword) {
   }
 }
 
-struct BodyRange {
-  std::size_t open = 0, close = 0;
-};
+class Rewriter {
+ public:
+  Rewriter(Tokens& tokens, const Pass& pass) : tokens_(tokens), pass_(pass) {}
 
-/// The braces of the function whose declaration holds this keyword.
-BodyRange body_after(Tokens& tokens, std::size_t i) {
-  while (!is_any(tokens[i], {"{", ";"})) i = tokens.skip(i);
-  return {i, tokens.skip(i) - 1};
-}
-
-/// `device_code` is the latest device function that is not inside another.
-void rewrite_at(Tokens& tokens, std::size_t i, BodyRange& device_code) {
-  Token& token = tokens[i];
-  if (!token.output.ends_with(token.text)) return;  // An earlier rewrite has dealt with it.
-  const bool in_device_code = i > device_code.open && i < device_code.close;
-  if (!in_device_code && is_any(token, {"__global__", "__device__"})) {
-    device_code = body_after(tokens, i);
-    if (tokens[device_code.open].text == "{") mark_unset_locals(tokens, device_code.open);
-  }
-  if (token.text == "<") {
-    if (tokens.is_triple(i, '<') && tokens[i - 1].text != "operator") rewrite_launch(tokens, i);
-  } else if (token.text == "__global__") {
-    rewrite_kernel(tokens, i);
-  } else if (token.text == "__shared__") {
-    rewrite_shared(tokens, i);
-  } else if (is_any(token, {"__device__", "__constant__", "__managed__"})) {
-    rewrite_space(tokens, i, in_device_code);
-  } else if (token.text == "static" && in_device_code) {
-    if (!is_declared(tokens, i,
-                     {"const", "constexpr", "__shared__", "__device__", "__constant__"})) {
-      register_variables(tokens, i, true);
+  void rewrite_at(std::size_t i) {
+    Token& token = tokens_[i];
+    if (!token.output.ends_with(token.text)) return;  // An earlier rewrite has dealt with it.
+    if (token.text == "<") {
+      if (tokens_.is_triple(i, '<') && tokens_[i - 1].text != "operator")
+        rewrite_launch(tokens_, i);
+    } else if (token.text.starts_with("__")) {
+      rewrite_reserved(i);
+    } else if (token.text == "asm") {
+      rewrite_asm(tokens_, i);
+    } else if (token.text == "static" && pass_.is_device && is_in_device_code(i)) {
+      if (!tokens_.is_declared(i,
+                               {"const", "constexpr", "__shared__", "__device__", "__constant__"}))
+        register_statics(tokens_, i);
+    } else if (token.text == "main" && pass_.is_device) {
+      end_main(i);
     }
-  } else if (is_any(token, {"asm", "__asm", "__asm__"})) {
-    rewrite_asm(tokens, i);
-  } else if (is_any(token, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
-    // std::copy and std::fill use these, and the compiler would expand them without hooks.
-    token.output = concat({"::", token.text.substr(std::string_view("__builtin_").size())});
   }
-}
+
+ private:
+  bool is_in_device_code(std::size_t i) const { return i > open_ && i < close_; }
+
+  /// Notes the body, if any, of the function whose declaration holds this keyword.
+  void enter_function(std::size_t keyword) {
+    if (is_in_device_code(keyword)) return;
+    // After a constructor's colon, braces may initialise a member.
+    const auto starts_body = [&](std::size_t i) {
+      return tokens_[i].text == "{" && !is_any(tokens_[tokens_.skip(i)], {"{", ","});
+    };
+    bool has_colon = false;
+    for (open_ = keyword; tokens_[open_].text != ";"; open_ = tokens_.skip(open_)) {
+      has_colon |= tokens_[open_].text == ":";
+      if (has_colon ? starts_body(open_) : tokens_[open_].text == "{") break;
+    }
+    close_ = tokens_.skip(open_) - 1;
+    if (pass_.is_device && open_ != close_ && !tokens_[keyword].file->is_system) {
+      mark_unset_locals(tokens_, open_);
+    }
+  }
+
+  void rewrite_reserved(std::size_t i) {
+    Token& token = tokens_[i];
+    if (token.text == "__global__") {
+      enter_function(i);
+      rewrite_kernel(tokens_, i, std::exchange(attributes_, {}), pass_);
+    } else if (token.text == "__shared__") {
+      rewrite_shared(tokens_, i);
+    } else if (is_any(token, {"__device__", "__constant__", "__managed__"})) {
+      rewrite_space(i);
+    } else if (is_any(token, {"__asm", "__asm__"})) {
+      rewrite_asm(tokens_, i);
+    } else if (is_any(token, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
+      // std::copy and std::fill use these, and the compiler would expand them without hooks.
+      if (pass_.is_device) token.output.replace(token.output.rfind("__builtin_"), 10, " ::");
+    } else {
+      attributes_.take(tokens_, i);
+    }
+  }
+
+  /// Of __device__, __constant__ and __managed__, the most telling registers the variable.
+  void rewrite_space(std::size_t i) {
+    Token& token = tokens_[i];
+    token.output.erase(token.output.size() - token.text.size());
+    const bool is_local = is_in_device_code(i);
+    const bool is_lambda = i > 0 && tokens_[i - 1].text == "]" && tokens_[i - 2].text != "]";
+    if (token.text == "__device__") {
+      if (!is_lambda && tokens_.is_declared(i, {"__shared__", "__constant__", "__managed__"}))
+        return;
+      enter_function(i);
+    }
+    if (is_lambda) return;
+    if (is_local) {
+      if (pass_.is_device) register_statics(tokens_, i);
+      return;
+    }
+    if (pass_.is_device && pass_.is_relocatable && !token.file->is_system) {
+      token.output += "__attribute__((externally_visible))";
+    }
+    register_globals(tokens_, i, pass_);
+  }
+
+  /// The device pass drops all host code that nothing reaches, but never `main`.
+  void end_main(std::size_t name) {
+    if (name == 0 || tokens_[name - 1].text != "int" || tokens_[name + 1].text != "(") return;
+    std::size_t open = tokens_.skip(name + 1);
+    if (tokens_[open].text == "try") ++open;
+    if (tokens_[open].text == "{") tokens_[open].output += " __builtin_unreachable();";
+  }
+
+  Tokens& tokens_;
+  const Pass& pass_;
+  std::size_t open_ = 0, close_ = 0;  ///< Of the latest device function that is not in another.
+  KernelAttributes attributes_;
+};
 
 }  // namespace
 
-std::string rewrite(std::string_view preprocessed) {
+std::string rewrite(std::string_view preprocessed, const Pass& pass) {
   Tokens tokens(preprocessed);
-  refuse_unsupported(tokens);
-  BodyRange device_code;
+  if (pass.is_device) refuse_unsupported(tokens);
+  Rewriter rewriter(tokens, pass);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     try {
-      rewrite_at(tokens, i, device_code);
+      rewriter.rewrite_at(i);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(
           concat({tokens.location(i), ": error: cannot emulate this: ", error.what()}));
     }
   }
-  return tokens.output();
+  return tokens.output() + (pass.is_device ? register_acceptances(tokens) : "");
 }
 
 }  // namespace kassay::emulator

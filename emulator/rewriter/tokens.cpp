@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <filesystem>
+#include <iomanip>
 #include <sstream>
 #include <stdexcept>
 
@@ -12,7 +15,7 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool in_word(char c) {
   const auto code = static_cast<unsigned char>(c);
-  return std::isalnum(code) != 0 || c == '_' || code >= 0x80;
+  return std::isalnum(code) != 0 || c == '_' || c == '$' || code >= 0x80;
 }
 
 /// After preprocessing there are no comments, and `#` starts only line markers and pragmas.
@@ -47,10 +50,39 @@ std::size_t token_length(std::string_view text) {
 
 }  // namespace
 
+std::string SourceFile::path_literal() const {
+  std::ostringstream literal;
+  literal << std::quoted(std::filesystem::absolute(name).lexically_normal().string());
+  return literal.str();
+}
+
 bool Token::is_word() const { return !text.empty() && in_word(text[0]) && !is_digit(text[0]); }
 
 bool is_any(const Token& token, std::initializer_list<std::string_view> texts) {
   return std::ranges::find(texts, token.text) != texts.end();
+}
+
+std::string concat(std::initializer_list<std::string_view> parts) {
+  std::string text;
+  for (const std::string_view part : parts) text += part;
+  return text;
+}
+
+/// A marker is such as `# 12 "k.h" 1 3`, where flag 1 enters a file and 3 makes it the system's.
+void Tokens::follow_markers(std::string_view space, const SourceFile*& file, int& line) {
+  for (std::size_t end = 0; (end = space.find('\n')) != space.npos; space.remove_prefix(end + 1)) {
+    const std::string_view text = space.substr(0, end);
+    ++line;
+    if (text.size() < 3 || !text.starts_with("# ") || !is_digit(text[2])) continue;
+    std::from_chars(text.data() + 2, text.data() + text.size(), line);
+    const std::size_t open = text.find('"'), close = text.rfind('"');
+    const auto [entry, is_new] = files_.try_emplace(text.substr(open, close + 1 - open));
+    if (is_new) {
+      std::istringstream(std::string(entry->first)) >> std::quoted(entry->second.name);
+      entry->second.is_system = text.find('3', close) != text.npos;
+    }
+    file = &entry->second;
+  }
 }
 
 Tokens::Tokens(std::string_view source) : source_(source) {
@@ -59,10 +91,14 @@ Tokens::Tokens(std::string_view source) : source_(source) {
     source.remove_prefix(part.size());
     return part;
   };
+  const SourceFile* file = &files_[""];
+  int line = 1;
   while (!source.empty()) {
     const std::string_view space = take(space_length(source));
+    follow_markers(space, file, line);
     const std::string_view text = take(token_length(source));
-    tokens_.push_back({space, text, std::string(text)});
+    tokens_.push_back({space, text, std::string(text), file, line});
+    line += std::ranges::count(text, '\n');
   }
 }
 
@@ -104,20 +140,22 @@ std::string Tokens::cut(std::size_t first, std::size_t last) {
   return line;
 }
 
-std::string Tokens::location(std::size_t i) const {
-  std::istringstream before(std::string(source_.substr(0, offset_of(i))) + ' ');
-  std::string file;
-  int next_line = 1;
-  for (std::string text; std::getline(before, text);) {
-    if (text.starts_with("# ") && is_digit(text[2])) {
-      next_line = std::stoi(text.substr(2));
-      const std::size_t start = text.find('"') + 1;
-      file = text.substr(start, text.rfind('"') - start);
-    } else {
-      ++next_line;
-    }
+std::size_t Tokens::declaration_start(std::size_t i) {
+  while (i > 0 && !is_any(tokens_[i - 1], {";", "{", "}", ":"})) {
+    i = tokens_[i - 1].text == ")" ? partner(i - 1) : i - 1;
   }
-  return file + ':' + std::to_string(next_line - 1);
+  return i;
+}
+
+bool Tokens::is_declared(std::size_t i, std::initializer_list<std::string_view> words) {
+  for (i = declaration_start(i); !is_any((*this)[i], {";", "=", "{"}); i = skip(i)) {
+    if (is_any(tokens_[i], words)) return true;
+  }
+  return false;
+}
+
+std::string Tokens::location(std::size_t i) const {
+  return tokens_[i].file->name + ':' + std::to_string(tokens_[i].line);
 }
 
 std::string Tokens::output() const {

@@ -33,6 +33,7 @@ struct Buffer {
   std::uintptr_t start = 0;
   std::size_t size = 0;
   Space space = Space::global;
+  int device = 0;
   bool freed = false;
   Epoch last_block = 0;                   ///< For shared memory, the block that last used it.
   std::vector<std::uint8_t> initialised;  ///< 0 or 1 for each byte.

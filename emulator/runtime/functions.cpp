@@ -40,10 +40,6 @@ std::string_view signature_of(const Kernel& kernel) {
   // A local type's name is 'Z', its function's encoding, 'E' and its own name.
   const std::string local = kernel.local_type->name();
   signature = demangle('_' + local.substr(0, local.rfind("E12kassay_local")));
-  constexpr std::string_view ours = "kassay_emulated::";
-  for (std::size_t at = 0; (at = signature.find(ours)) != std::string::npos;) {
-    signature.erase(at, ours.size());
-  }
   return signature;
 }
 

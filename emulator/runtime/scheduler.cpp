@@ -8,8 +8,10 @@
 #include <stdexcept>
 #include <vector>
 
+#include "emulator/checks/access.hpp"
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/races.hpp"
+#include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/runtime/fiber.hpp"
 #include "emulator/runtime/warp.hpp"
 #include "emulator/runtime/watchdog.hpp"
@@ -17,6 +19,7 @@
 namespace kassay::emulator {
 
 constinit Position writable_position asm("kassay_emulator_position") = {};
+constinit Arguments writable_arguments asm("kassay_emulator_arguments") = {};
 
 namespace {
 
@@ -31,7 +34,8 @@ struct Barrier {
   int line = 0, first_thread = 0;
 };
 
-struct Grid {
+struct Progress {
+  void (*run)() = nullptr;
   const Kernel* kernel = nullptr;
   int block_size = 0;
   bool stopped = false;
@@ -45,7 +49,7 @@ struct Grid {
   int barrier_result = 0;
 };
 
-constinit Grid grid;
+constinit Progress grid;
 constinit Thread threads[max_threads_per_block] = {};
 constinit Warp warps[max_threads_per_block / lanes_per_warp];
 
@@ -77,7 +81,7 @@ void run_new_threads() {
   while (grid.started < grid.block_size) {
     const int thread = grid.started++;
     select_thread(thread);
-    running.body.run(running.body.closure);
+    grid.run();
     if (has_unconfirmed_store) confirm_store();
     warp_of(thread).alive &= ~bit_of(thread);
   }
@@ -194,8 +198,12 @@ std::uint64_t meet_warp(const Warp::Request& request, const void* site) {
 
 }  // namespace
 
-bool run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 block_shape,
-              BlockRange range) {
+bool run_grid(const Grid& launched, BlockRange range) {
+  const Kernel& kernel = *launched.kernel;
+  const dim3 grid_shape = launched.shape, block_shape = launched.block_shape;
+  prepare_shared_memory(launched.dynamic_shared_bytes, launched.shared_limit);
+  launched.arguments.copy(reinterpret_cast<char*>(writable_arguments.bytes), sizeof(Arguments));
+  writable_position.cluster_shape = launched.cluster_shape;
   start_watchdog();
   forget_fences();
   grid.first_block = range.first;
@@ -206,7 +214,7 @@ bool run_grid(const Kernel& kernel, const Body& body, dim3 grid_shape, dim3 bloc
   for (int i = 0; i < grid.block_size; ++i) threads[i].index = unflatten(i, block_shape);
   writable_position.grid_shape = grid_shape;
   writable_position.block_shape = block_shape;
-  running.body = body;
+  grid.run = launched.run_thread;
   const std::size_t blocks = std::size_t{grid_shape.x} * grid_shape.y * grid_shape.z;
   for (std::size_t i = 0; i < std::min(blocks, range.count) && !grid.stopped; ++i) {
     writable_position.block = unflatten(range.first + i, grid_shape);
@@ -293,4 +301,15 @@ std::uint64_t shuffle_in_warp(WarpOperation operation, unsigned mask, std::uint6
   return meet_warp({operation, mask, bits, source}, __builtin_return_address(0));
 }
 
+void refuse(const char* what) {
+  const Fault fault{Kind::unsupported, std::string("the emulator does not support ") + what};
+  if (running.on_device()) stop_launch(fault);
+  report(fault, "host code", current_trace());
+  throw std::runtime_error(fault.what);
+}
+
 }  // namespace kassay::emulator
+
+static long long device_cycles = 0;
+long long clock64() { return device_cycles += 1 << 20; }
+void __nanosleep(unsigned nanoseconds) { device_cycles += 2LL * nanoseconds; }

@@ -14,7 +14,6 @@ namespace kassay::emulator {
 /// What the hooks need to know about the code that calls them.
 struct Running {
   std::uintptr_t stack_bottom = 0;  ///< Zero in host code.
-  Body body = {};
   Order order;
   bool has_shuffled = false;  ///< In this block.
   bool is_silent = false;     ///< A fault stops the launch, but is no finding.
@@ -27,12 +26,23 @@ struct Running {
 
 inline constinit Running running;
 
+/// A launch that keeps the limits.
+struct Grid {
+  const Kernel* kernel;
+  void (*run_thread)() = nullptr;
+  std::string arguments = {};
+  dim3 shape, block_shape, cluster_shape;
+  std::size_t dynamic_shared_bytes, shared_limit;
+  int most_resident_blocks;
+  bool is_cooperative;
+};
+
 struct BlockRange {
   std::size_t first = 0, count = -1;
 };
 
 /// Runs as part of the current work. Returns false, early, at a fault.
-bool run_grid(const Kernel& kernel, const Body& body, dim3 grid, dim3 block, BlockRange range = {});
+bool run_grid(const Grid& grid, BlockRange range = {});
 
 /// Reports a fault of the running thread, and ends the launch there.
 [[noreturn]] void stop_launch(const Fault& fault);

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <map>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "emulator/runtime/limits.hpp"
@@ -29,8 +30,20 @@ std::map<std::uintptr_t, Variable>& variables() {
   return by_address;
 }
 
+using VariableName = std::pair<const void*, std::string_view>;
+
+/// The variables of each file that wait for their shadows. Those of one name come in order.
+std::multimap<VariableName, void*>& unmatched() {
+  static auto& by_name = *new std::multimap<VariableName, void*>;
+  return by_name;
+}
+
+std::map<const volatile void*, void*>& device_copies() {
+  static auto& by_shadow = *new std::map<const volatile void*, void*>;
+  return by_shadow;
+}
+
 constexpr std::size_t host_margin = 16384;
-constinit std::size_t host_allocations = 0;
 
 bool is_on_host(Space space) { return space == Space::pinned || space == Space::managed; }
 
@@ -61,14 +74,28 @@ std::vector<Segment> read_only_segments() {
 
 }  // namespace
 
-bool register_variable(Space space, const char* name, const volatile void* data, std::size_t size) {
-  const std::size_t margin = margin_of(space);
+void register_variable(Space space, const char* name, const volatile void* data, std::size_t size,
+                       const void* file) {
+  const std::size_t margin = file == nullptr ? margin_of(space) : 0;
   const std::uintptr_t begin = reinterpret_cast<std::uintptr_t>(data) - margin;
-  if (variables().contains(begin)) return false;
+  if (variables().contains(begin)) return;
   // Device variables start as zeros, and the host's writes to what it shares can go unseen.
   variables().try_emplace(begin, size + 2 * margin,
                           Buffer(space, name, data, size, space != Space::shared));
-  return true;
+  if (file == nullptr) return;
+  unmatched().emplace(std::pair(file, name), const_cast<void*>(data));
+  if (space == Space::managed) device_copies()[data] = const_cast<void*>(data);
+}
+
+void register_shadow(const char* name, const volatile void* shadow, const void* file) {
+  const auto match = unmatched().lower_bound({file, name});
+  if (match == unmatched().end() || match->first != VariableName(file, name)) return;
+  device_copies().emplace(shadow, unmatched().extract(match).mapped());
+}
+
+void* device_copy_of(const void* symbol) {
+  const auto entry = device_copies().find(symbol);
+  return entry == device_copies().end() ? nullptr : entry->second;
 }
 
 void* allocate_on_host(Space space, std::size_t bytes) {

@@ -11,6 +11,11 @@ namespace kassay::emulator {
 /// The variable or host allocation that an address lies in, or in whose margins.
 Buffer* find_variable(const void* address);
 
+/// The device variable that host code names by this address, if any.
+void* device_copy_of(const void* symbol);
+
+inline constinit std::size_t host_allocations = 0;
+
 /// Pinned or managed memory, with undefined contents. Null if there is no room.
 void* allocate_on_host(Space space, std::size_t bytes);
 Buffer* find_host_allocation(const void* address);

@@ -1,5 +1,5 @@
 // What ordinary code sees of the emulator, which runs CUDA source on a CPU and checks it.
-// None of it is thread-safe.
+// Unlike CUDA's calls, these are for one thread.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kassay::emulator {
 
@@ -28,9 +29,10 @@ enum class Kind {
   invalid_call,  ///< Such as a copy in the wrong direction.
   failed_assertion,
   capture_misuse,  ///< A call broke the rules of stream capture.
-  endless_block,   ///< Such as one in which a thread spins on another.
-  unsupported,     ///< It may be correct CUDA, but the emulator cannot run it.
+  endless_block,
+  unsupported,  ///< It may be correct CUDA, but the emulator cannot run it.
   signed_overflow,
+  deadlock,
 };
 
 /// The words with which a finding's message starts, such as "use after free".
@@ -43,14 +45,33 @@ struct Finding {
   int line;
   /// Of an illegal launch: the block has more threads or shared memory than this kernel can have.
   bool exceeds_kernel_limit = false;
+  std::int64_t count = 1;           ///< How often it was made at this place.
+  std::vector<Finding> later = {};  ///< Those at other places, in the rest of the same launch.
 };
 
 /// Hands over the first finding, if any, and makes the device usable again. Until then CUDA calls
 /// fail and launches do nothing, though memory and handles can be released.
 std::optional<Finding> take_finding();
 
-/// Calls `observer` as each finding is made. An empty function ends that.
+/// The messages of a finding and of the later ones, with their counts.
+std::string describe(const Finding& finding);
+
+/// Calls `observer` as each finding is first made. An empty function ends that.
 void observe_findings(std::function<void(const Finding&)> observer);
+
+/// A finding that its user has accepted, by a comment on its line or in a file. It is only counted.
+struct Acceptance {
+  Kind kind;
+  std::string file;  ///< The end of its path.
+  int line;
+  std::int64_t count = 0;  ///< How often it has been made so far.
+};
+
+/// Accepts what a file lists, in lines such as "src/scan.cu:12: race". Throws std::runtime_error.
+void accept_findings_in(const std::string& path);
+
+/// Those of comments first, in an order that is the same in each run.
+std::vector<Acceptance> acceptances();
 
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);

@@ -55,11 +55,11 @@ TEST(Rewriter, TellsDeviceFunctionsFromVariables) {
   EXPECT_THAT(rewrite("__device__ A<f(1)> operator+(A, A); auto l = [] __device__ { x; };"),
               AllOf(Not(HasSubstr("register_variable")), Not(HasSubstr("__device__"))));
   EXPECT_THAT(rewrite("__device__ A<1, 2> a = f<1, 2>(3), b[2] = {1 << 2}, c = 1 << 3;"),
-              AllOf(HasSubstr("&a,"), HasSubstr("&b,"), HasSubstr("&c,")));
+              AllOf(HasSubstr("sizeof a,"), HasSubstr("sizeof b,"), HasSubstr("sizeof c,")));
 }
 
 TEST(Rewriter, NamesTheLineThatItCannotRewrite) {
-  EXPECT_THAT([] { rewrite("# 7 \"k.cu\" 2\nint a;\n__shared__ int (*p)[4];\n"); },
+  EXPECT_THAT([] { rewrite("# 7 \"k.cu\" 2\nint a;\n__shared__ int (p)[4];\n"); },
               ThrowsMessage<std::runtime_error>(HasSubstr("k.cu:8: error")));
   EXPECT_THAT([] { rewrite("# 1 \"k.cu\"\n{ k<<<1, 2>>(); }"); },
               ThrowsMessage<std::runtime_error>(HasSubstr("k.cu:1: error")));
@@ -98,7 +98,7 @@ TEST(Isolation, LeavesOneGlobalSymbolAndNoSanitizerNames) {
     (is_undefined ? undefined : defined).push_back(line.substr(0, space));
   }
   EXPECT_THAT(defined, ::testing::ElementsAre("kassay_emulated_planted_faults"));
-  EXPECT_THAT(undefined, ::testing::Contains("kassay_tsan_read8"));
+  EXPECT_THAT(undefined, ::testing::Contains("kassay_device_tsan_read8"));
   EXPECT_THAT(undefined,
               ::testing::Each(Not(::testing::ContainsRegex("^(__tsan|__ubsan|cuda|mem)"))));
 }

@@ -5,12 +5,18 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "atomics.hpp"
 #include "keywords.hpp"
 
 namespace kassay::emulator {
 
 /// Lets other threads run. Volatile reads and atomics that see no change do so by themselves.
 __device__ void yield_thread();
+
+[[noreturn]] __device__ void exit_thread();
+
+/// An atomic store of up to 16 bytes, in one piece.
+__device__ void store_past_cache(void* address, const void* value, std::size_t size, Scope scope);
 
 /// A finding unless the launch is cooperative.
 __device__ void synchronise_grid();

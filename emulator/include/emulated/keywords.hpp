@@ -11,6 +11,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...)
 
 #elif defined(__CUDACC__)  // the rewriter, which must still find them after preprocessing
 
@@ -20,17 +21,19 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
-// There is one pass, and the device's branches are the ones to check.
-#define __CUDA_ARCH__ 900
-#define __CUDACC_VER_MAJOR__ 13
-#define __CUDACC_VER_MINOR__ 0
+#define __launch_bounds__ __launch_bounds__
 #define __builtin_assume(condition) static_cast<void>(0)
 #define __noinline__  // The hooks would miss a struct that is passed or returned in a real call.
 
-#else  // the emulator's own source
+#else  // host code, and the emulator's own source
 
 #define __host__
 #define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
 
 #endif
 

@@ -3,10 +3,10 @@
 // assembler macros take the place of its conversion instructions.
 #pragma once
 
-#if defined(__x86_64__) && defined(__CUDACC__) && !defined(__CUDA__)
+#if defined(__x86_64__) && defined(__CUDA_ARCH__) && !defined(__CUDA__)
 
 // They keep the flags and the stack as they are, and use only xmm14 and xmm15, which
-// cmake/Emulator.cmake withholds from the compiler. Flipping every bit of the lowest integer gives
+// the driver withholds from the compiler. Flipping every bit of the lowest integer gives
 // the highest. A NaN gives the lowest, as on a device, except that from a float to an int it gives
 // 0.
 asm(R"(

@@ -1,7 +1,6 @@
 // What device code gets where CUDA defines no value.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -28,7 +27,7 @@ __device__ T undefined(T value) {
 template <class T>
 [[gnu::always_inline]] constexpr void leave_unset(T& variable, std::size_t index = 0) {
   using Value = std::remove_cv_t<T>;
-  if (std::is_constant_evaluated()) return;
+  if (__builtin_is_constant_evaluated()) return;
   if constexpr (std::is_array_v<T>) {
     for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
       leave_unset(variable[i], index * std::extent_v<T> + i);
@@ -40,10 +39,10 @@ template <class T>
     using Word = UnsignedLike<char[alignof(T) < 8 ? alignof(T) : 8]>;
     struct {
       Word words[sizeof(T) / sizeof(Word)];
-    } bytes;
+    } bytes{};
     index *= sizeof(T) / sizeof(Word);
     for (Word& word : bytes.words) word = static_cast<Word>(undefined_word(index++));
-    variable = std::bit_cast<Value>(bytes);
+    variable = __builtin_bit_cast(Value, bytes);
   }
 }
 

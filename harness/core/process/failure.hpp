@@ -38,7 +38,7 @@ struct Failure : WrongResult {
 
   explicit Failure(const emulator::Finding& finding)
       : Failure({finding.exceeds_kernel_limit ? Cause::over_limit : Cause::finding, finding.kind},
-                finding.message) {}
+                describe(finding)) {}
 
   Symptom symptom;
 };

@@ -187,7 +187,7 @@ class Supervisor {
         if (message.name.empty()) end.finding.reset();
         break;
       case finding:
-        end.finding = message;
+        if (!end.finding) end.finding = message;
         break;
       case finished:
         end.status = message.head.status;

@@ -1,6 +1,8 @@
 // A stand-in for CUB's warp-wide reduction. Only the first lane of a segment gets its result.
 #pragma once
 
+#include <bit>
+
 #include "../../emulated/collective.hpp"
 
 inline namespace kassay_emulated {

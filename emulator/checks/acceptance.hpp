@@ -1,0 +1,14 @@
+// The findings that users have accepted.
+#pragma once
+
+#include <cstdint>
+
+#include "emulator/checks/trace.hpp"
+#include "kassay/emulator.hpp"
+
+namespace kassay::emulator {
+
+/// Where to count a finding with these two sides, or null if it is not accepted.
+std::int64_t* count_of_accepted(Kind kind, const Frame& place, const Frame& other);
+
+}  // namespace kassay::emulator

@@ -1,0 +1,25 @@
+// The checks of host code, which may not touch device memory, and must wait before it touches
+// memory that it shares with the device.
+#pragma once
+
+#include <cstddef>
+
+#include "emulator/runtime/heap.hpp"
+#include "emulator/runtime/variables.hpp"
+
+namespace kassay::emulator {
+
+/// Has the last word when host code calls `_exit`, which runs no exit handlers.
+inline int (*status_at_exit)(int status) = nullptr;
+
+void check_watched_access(const void* address, std::size_t size, Use use, const void* site);
+
+/// Takes no lock for the memory that is only the host's.
+[[gnu::always_inline]] inline void check_host_access(const void* address, std::size_t size, Use use,
+                                                     const void* site) {
+  if (heap.find(address) != nullptr || host_allocations != 0) [[unlikely]] {
+    check_watched_access(address, size, use, site);
+  }
+}
+
+}  // namespace kassay::emulator

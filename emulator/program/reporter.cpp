@@ -1,0 +1,129 @@
+// Tells the user of a whole program about its findings, and makes them its failure.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+#include "emulator/checks/findings.hpp"
+#include "emulator/checks/host_access.hpp"
+#include "emulator/program/formats.hpp"
+
+namespace kassay::emulator {
+namespace {
+
+constexpr int status_of_findings = 1, status_of_bad_input = 2;
+
+/// Never destroyed, since the verdict comes after all destructors.
+struct Reporter {
+  std::filesystem::path file;
+  pid_t process = getpid();
+  bool has_lost_file = false;
+};
+
+constinit Reporter* reporter = nullptr;
+
+std::string setting(const char* name) {
+  const char* const text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
+void say(const std::string& text) {
+  std::fflush(stdout);
+  std::fputs(text.c_str(), stderr);
+}
+
+std::string place_of(const Finding& finding) {
+  return finding.line == 0 ? "kassay" : fmt::format("{}:{}", finding.file, finding.line);
+}
+
+/// After each new finding too, in case the program is killed.
+void write_file() {
+  if (reporter->file.empty()) return;
+  std::ofstream file(reporter->file);
+  file << findings_for(reporter->file, program_invocation_short_name, findings()) << std::flush;
+  if (file || std::exchange(reporter->has_lost_file, true)) return;
+  say(fmt::format("kassay: cannot write {}: {}\n", reporter->file.string(), std::strerror(errno)));
+}
+
+std::string summary() {
+  std::string text;
+  for (const auto& [kind, file, line, count] : acceptances()) {
+    text += count > 0 ? fmt::format("kassay: accepted {} times: {} at {}:{}\n", count,
+                                    to_string(kind), file, line)
+                      : fmt::format("kassay: accepted, but not found: {} at {}:{}\n",
+                                    to_string(kind), file, line);
+  }
+  if (findings().empty()) return text;
+  text +=
+      fmt::format("kassay: {} finding{}\n", findings().size(), findings().size() == 1 ? "" : "s");
+  for (const Finding& each : findings()) {
+    text += fmt::format("  {} at {}, {}\n", to_string(each.kind), place_of(each),
+                        each.count == 1 ? "once" : fmt::format("{} times", each.count));
+  }
+  return text;
+}
+
+/// The status that the program must end with.
+int conclude(int status) {
+  if (getpid() != reporter->process && findings().empty()) return status;
+  say(summary());
+  write_file();
+  if (status % 256 != 0) return status;
+  return !findings().empty()       ? status_of_findings
+         : reporter->has_lost_file ? status_of_bad_input
+                                   : 0;
+}
+
+[[noreturn]] void end_with(int status) {
+  std::cout.flush();
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+void announce(const Finding& finding) {
+  say(fmt::format("{}: {}\n", place_of(finding), finding.message));
+  write_file();
+  if (finding.kind == Kind::unsupported) end_with(conclude(0));
+}
+
+void read_settings() {
+  std::string file = setting("KASSAY_FINDINGS");
+  if (const std::size_t mark = file.find("%p"); mark != file.npos) {
+    file.replace(mark, 2, std::to_string(getpid()));
+  }
+  if (!file.empty() && !is_known_format(file)) {
+    throw std::runtime_error("KASSAY_FINDINGS is '" + file +
+                             "'; expected a name that ends in .json, .xml or .sarif");
+  }
+  if (!file.empty()) reporter->file = std::filesystem::absolute(file);
+  if (const std::string path = setting("KASSAY_ACCEPT"); !path.empty()) accept_findings_in(path);
+}
+
+/// The library starts before the program, so its exit handler runs after all of the program's.
+[[gnu::constructor]] void start() try {
+  reporter = new Reporter;
+  goes_on_after_findings = true;
+  read_settings();
+  observe_findings(announce);
+  status_at_exit = conclude;
+  on_exit(
+      [](int status, void*) {
+        if (const int verdict = conclude(status); verdict != status) end_with(verdict);
+      },
+      nullptr);
+  std::at_quick_exit([] {
+    if (const int verdict = conclude(0); verdict != 0) _exit(verdict);
+  });
+} catch (const std::exception& error) {
+  say(fmt::format("kassay: {}\n", error.what()));
+  _exit(status_of_bad_input);
+}
+
+}  // namespace
+
+}  // namespace kassay::emulator
