@@ -32,6 +32,7 @@
 #include "emulated/lanes.hpp"
 #include "emulated/loads.hpp"
 #include "emulated/maths.hpp"
+#include "emulated/ptx.hpp"
 #include "emulated/saturation.hpp"
 #include "emulated/synchronisation.hpp"
 #include "emulated/undefined.hpp"

@@ -18,12 +18,10 @@ const std::map<std::string_view, std::string> features = {
     {"tex1Dfetch", "textures"},
     {"cudaSurfaceObject_t", "surfaces"},
     {"cudaLaunchCooperativeKernel", "grid-wide synchronisation"},
-    {"__cluster_dims__", "clusters"},
     {"cudaKernelNodeParams", "graphs that are built node by node"},
     {"cudaGraphCreate", "graphs that are built node by node"},
     {"CUdeviceptr", "the driver API"},
     {"CUresult", "the driver API"},
-    {"__nv_bfloat16", "reals of fewer than 32 bits"},
 };
 
 [[noreturn]] void refuse(Tokens& tokens, std::size_t i, const std::string& what) {

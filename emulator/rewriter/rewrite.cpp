@@ -6,6 +6,7 @@
 #include "emulator/rewriter/comments.hpp"
 #include "emulator/rewriter/kernels.hpp"
 #include "emulator/rewriter/locals.hpp"
+#include "emulator/rewriter/ptx.hpp"
 #include "emulator/rewriter/refusals.hpp"
 #include "emulator/rewriter/restrict.hpp"
 #include "emulator/rewriter/tokens.hpp"
@@ -13,19 +14,6 @@
 
 namespace kassay::emulator {
 namespace {
-
-/// PTX has semicolons, unlike a symbol's label or an empty statement.
-void rewrite_asm(Tokens& tokens, std::size_t keyword) {
-  std::size_t open = keyword + 1;
-  while (tokens[open].is_word()) ++open;
-  const std::size_t close = tokens.partner(open);
-  for (std::size_t i = open; i < close; ++i) {
-    if (tokens[i].text.find(';') == std::string_view::npos) continue;
-    tokens.cut(keyword, close);
-    tokens[keyword].output = "::kassay::emulator::inline_ptx()";
-    return;
-  }
-}
 
 class Rewriter {
  public:

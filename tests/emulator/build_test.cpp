@@ -45,7 +45,7 @@ TEST(Rewriter, FindsWhereTheKernelExpressionStarts) {
 TEST(Rewriter, KeepsEveryLineInPlace) {
   const std::string source =
       "__global__ void __launch_bounds__(1,\n2) k() {\n__shared__ int a,\nb[2];\n}\n"
-      "void f() { k\n<<<1,\n2>>>\n(); }\nint last;";
+      "void f() { k\n<<<1,\n2>>>\n(); asm(R\"(\nexit;\n)\"\n::); }\nint last;";
   const std::string output = rewrite(source);
   EXPECT_EQ(std::ranges::count(output, '\n'), std::ranges::count(source, '\n'));
   EXPECT_THAT(output, AllOf(HasSubstr("configure(1, 2)"), HasSubstr("launch_bounds(1, 2)")));
@@ -82,10 +82,21 @@ TEST(Rewriter, RefusesWhatIsUnsupportedByName) {
 }
 
 TEST(Rewriter, TellsPtxFromOtherAsm) {
-  EXPECT_EQ(rewrite(R"({ asm volatile("exit;" : "=r"(x)); })"),
-            "{ ::kassay::emulator::inline_ptx()   ; }");
-  const std::string harmless = R"(int f() asm("g"); void h() { asm volatile("" ::: "memory"); })";
+  EXPECT_THAT(rewrite(R"({ asm volatile("exit;"); })"), HasSubstr("exit_thread()"));
+  const std::string harmless = R"(int f() asm("g.1"); void h() {
+    asm volatile("" ::: "memory"); asm("1: lock; xaddl %0, %1; jnz 1b;" : "+r"(a), "+m"(b)); })";
   EXPECT_EQ(rewrite(harmless), harmless);
+}
+
+TEST(Rewriter, LeavesARefusalInPlaceOfUnsupportedPtx) {
+  const auto expect_refusal = [](const std::string& ptx, const std::string& what) {
+    EXPECT_THAT(rewrite("{ asm(\"" + ptx + "\" : \"=r\"(x)); }"), HasSubstr("refuse(\"" + what));
+  };
+  expect_refusal("wgmma.fence.sync.aligned;", "the PTX instruction wgmma.fence.sync.aligned");
+  expect_refusal("prmt.b32.f4e %0, 1, 2, 3;", "the PTX instruction prmt.b32.f4e");
+  expect_refusal("min.f32 %0, 1.0, 2.0, 3.0;", "the PTX instruction min.f32");
+  expect_refusal("mov.u32 %0, %%envreg1;", "the name %envreg1 in PTX");
+  expect_refusal("bra elsewhere;", "a PTX branch out of its asm statement");
 }
 
 TEST(Isolation, LeavesOneGlobalSymbolAndNoSanitizerNames) {

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include <limits>
-
 #include "keywords.hpp"
+#include "packed.hpp"
+#include "rounding.hpp"
 
 // The C library declares these names, but does not define them.
 #define __sinf sinf
@@ -20,75 +20,9 @@
 #define __log10f log10f
 #define __powf powf
 
-namespace kassay::emulator {
-
-/// Hides where a value came from, so that no multiply and add are fused across it.
-template <class Real>
-__device__ Real rounded(Real x) {
-  asm("" : "+m"(x));
-  return x;
-}
-
-/// A whole number as an integer, or the nearest that there is.
-template <class Integer, class Real>
-constexpr Integer saturate(Real whole) {
-  using Limits = std::numeric_limits<Integer>;
-  if (__builtin_isnan(whole)) {
-    return sizeof(Real) == 4 && sizeof(Integer) == 4 ? 0 : Integer{1} << (sizeof(Integer) * 8 - 1);
-  }
-  if (whole >= static_cast<Real>(Limits::max())) return Limits::max();
-  return whole <= static_cast<Real>(Limits::min()) ? Limits::min() : static_cast<Integer>(whole);
-}
-
-}  // namespace kassay::emulator
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define KASSAY_UNFUSED(T, name, operation)           \
-  __device__ inline T name(T a, T b) {               \
-    using kassay::emulator::rounded;                 \
-    return rounded(rounded(a) operation rounded(b)); \
-  }
-#define KASSAY_ARITHMETIC(T, letter)                                 \
-  KASSAY_UNFUSED(T, __##letter##add_rn, +)                           \
-  KASSAY_UNFUSED(T, __##letter##sub_rn, -)                           \
-  KASSAY_UNFUSED(T, __##letter##mul_rn, *)                           \
-  __device__ inline T __##letter##div_rn(T a, T b) { return a / b; } \
-  __device__ inline T __##letter##rcp_rn(T x) { return 1 / x; }      \
-  __device__ inline T __##letter##sqrt_rn(T x) { return static_cast<T>(__builtin_sqrt(x)); }
-#define KASSAY_ROUNDING(Real, name, Integer, mode, round)                                \
-  __device__ inline Integer __##Real##2##name##_##mode(Real x) {                         \
-    return kassay::emulator::saturate<Integer>(static_cast<Real>(__builtin_##round(x))); \
-  }
-#define KASSAY_CONVERSIONS(Real, name, Integer)   \
-  KASSAY_ROUNDING(Real, name, Integer, rn, rint)  \
-  KASSAY_ROUNDING(Real, name, Integer, rz, trunc) \
-  KASSAY_ROUNDING(Real, name, Integer, ru, ceil)  \
-  KASSAY_ROUNDING(Real, name, Integer, rd, floor) \
-  __device__ inline Real __##name##2##Real##_rn(Integer x) { return static_cast<Real>(x); }
-// NOLINTEND(bugprone-macro-parentheses)
-
-KASSAY_ARITHMETIC(double, d)
-KASSAY_ARITHMETIC(float, f)
-KASSAY_CONVERSIONS(double, int, int)
-KASSAY_CONVERSIONS(double, uint, unsigned)
-KASSAY_CONVERSIONS(double, ll, long long)
-KASSAY_CONVERSIONS(double, ull, unsigned long long)
-KASSAY_CONVERSIONS(float, int, int)
-KASSAY_CONVERSIONS(float, uint, unsigned)
-KASSAY_CONVERSIONS(float, ll, long long)
-KASSAY_CONVERSIONS(float, ull, unsigned long long)
-
-#undef KASSAY_CONVERSIONS
-#undef KASSAY_ROUNDING
-#undef KASSAY_ARITHMETIC
-#undef KASSAY_UNFUSED
-
-__device__ inline double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
-__device__ inline float __fmaf_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 __device__ inline float __frsqrt_rn(float x) { return static_cast<float>(1 / __builtin_sqrt(x)); }
 __device__ inline float __fdividef(float a, float b) { return a / b; }
-__device__ inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
-__device__ inline float __double2float_rn(double x) { return static_cast<float>(x); }
+__device__ inline float __saturatef(float x) { return kassay::emulator::within_unit(x); }
 
 __device__ inline long long __double_as_longlong(double x) {
   return __builtin_bit_cast(long long, x);
@@ -124,6 +58,27 @@ __device__ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned
 __device__ inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return (1ULL * high << 32 | low) >> (shift & 31);
 }
+__device__ inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_l(low, high, shift) : low;
+}
+__device__ inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_r(low, high, shift) : high;
+}
+/// The place of the `offset`th set bit, counting up or down from `base`.
+__device__ inline unsigned __fns(unsigned mask, unsigned base, int offset) {
+  if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
+  const int step = offset > 0 ? 1 : -1;
+  for (unsigned place = base; place < 32; place += step) {
+    if ((mask >> place & 1) != 0) offset -= step;
+    if (offset == 0) return place;
+  }
+  return ~0U;
+}
+__device__ inline unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__device__ inline unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__device__ inline unsigned long long __nv_bswap64(unsigned long long x) {
+  return __builtin_bswap64(x);
+}
 __device__ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
   unsigned result = 0;
   for (int byte = 0; byte < 4; ++byte) {
@@ -145,4 +100,15 @@ __device__ inline long long __mul64hi(long long a, long long b) {
 }
 __device__ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
   return __uint128_t{a} * b >> 64;
+}
+
+__device__ inline int __hadd(int a, int b) { return static_cast<int>((0LL + a + b) >> 1); }
+__device__ inline int __rhadd(int a, int b) { return static_cast<int>((1LL + a + b) >> 1); }
+__device__ inline unsigned __uhadd(unsigned a, unsigned b) { return (0ULL + a + b) >> 1; }
+__device__ inline unsigned __urhadd(unsigned a, unsigned b) { return (1ULL + a + b) >> 1; }
+__device__ inline unsigned __usad(unsigned a, unsigned b, unsigned sum) {
+  return sum + (a > b ? a - b : b - a);
+}
+__device__ inline unsigned __sad(int a, int b, unsigned sum) {
+  return sum + __builtin_llabs(1LL * a - b);
 }

@@ -135,9 +135,6 @@ void launch(const Kernel& kernel, const Closure& closure) {
   launch(kernel, Body{run, &closure, sizeof closure});
 }
 
-/// Takes the place of each asm statement, so that only one that is used is refused.
-[[gnu::error("the emulator does not support inline PTX")]] void inline_ptx();
-
 enum class Space { global, constant, shared, pinned, managed };
 
 /// Has one address in the two passes of a file.

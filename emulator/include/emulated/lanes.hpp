@@ -12,6 +12,16 @@ namespace kassay::emulator {
 __device__ inline unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
+__device__ inline unsigned threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ inline unsigned long long block_in_grid() {
+  return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+
+/// A position or a shape in blocks, as one in threads.
+__device__ inline dim3 in_threads(dim3 blocks, dim3 extra) {
+  return {blocks.x * blockDim.x + extra.x, blocks.y * blockDim.y + extra.y,
+          blocks.z * blockDim.z + extra.z};
+}
 
 /// Members are ranked by lane. Every member must make each call, and none orders memory.
 struct Lanes {
@@ -50,6 +60,11 @@ struct Lanes {
     return value;
   }
 
+  template <class T>
+  __device__ T previous(T value) const {
+    return from(rank() - 1, value);
+  }
+
   /// Combines the values from the caller's own up to that before rank `end`.
   template <class T, class Combine>
   __device__ T reduce_to(int end, T value, Combine combine) const {
@@ -59,6 +74,11 @@ struct Lanes {
         value = combine(value, later);
     }
     return value;
+  }
+
+  template <class T, class Combine>
+  __device__ T reduce(T value, Combine combine) const {
+    return from(0, reduce_to(32, value, combine));
   }
 
   /// Combines the values up to and including the caller's own.
@@ -74,11 +94,11 @@ struct Lanes {
 
 }  // namespace kassay::emulator
 
-#define KASSAY_REDUCE(name, result, ...)                                                    \
-  template <kassay::emulator::OneOf<__VA_ARGS__> T>                                         \
-  __device__ T __reduce_##name##_sync(unsigned mask, T value) {                             \
-    const kassay::emulator::Lanes lanes{__ballot_sync(mask, 1)};                            \
-    return lanes.from(0, lanes.reduce_to(32, value, [](T a, T b) -> T { return result; })); \
+#define KASSAY_REDUCE(name, result, ...)                              \
+  template <kassay::emulator::OneOf<__VA_ARGS__> T>                   \
+  __device__ T __reduce_##name##_sync(unsigned mask, T value) {       \
+    const kassay::emulator::Lanes lanes{__ballot_sync(mask, 1)};      \
+    return lanes.reduce(value, [](T a, T b) -> T { return result; }); \
   }
 
 KASSAY_REDUCE(add, kassay::emulator::wrapping_sum(a, b), int, unsigned)

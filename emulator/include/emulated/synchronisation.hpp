@@ -69,6 +69,10 @@ __device__ inline int __any_sync(unsigned mask, int predicate) {
 __device__ inline int __all_sync(unsigned mask, int predicate) {
   return __ballot_sync(mask, !predicate) == 0;
 }
+__device__ inline int __uni_sync(unsigned mask, int predicate) {
+  const bool all = __all_sync(mask, predicate), any = __any_sync(mask, predicate);
+  return all == any;
+}
 template <kassay::emulator::WarpValue T>
 __device__ unsigned __match_any_sync(unsigned mask, T value) {
   return kassay::emulator::match_in_warp(mask, kassay::emulator::to_bits(+value));
