@@ -15,7 +15,7 @@ target_compile_options(kassay_nvcc PRIVATE ${KASSAY_QUICK_BUILD})
 set_target_properties(kassay_nvcc PROPERTIES OUTPUT_NAME nvcc RUNTIME_OUTPUT_DIRECTORY ${toolkit}/bin)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp checks/*.cpp device/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
+  api/*.cpp checks/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
 set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # A sanitizer would not follow it from one fiber's stack to the next.

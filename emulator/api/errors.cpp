@@ -1,49 +1,55 @@
+// The last error, and the names of errors.
+#include <cctype>
+#include <map>
+#include <string>
+#include <string_view>
 #include <utility>
 
-#include "emulator/checks/findings.hpp"
+#include "emulator/api/call.hpp"
+#include "emulator/include/emulated/cooperation.hpp"
+
+using namespace kassay::emulator;
 
 namespace {
 
 struct ErrorText {
-  const char *name, *description;
+  const char* name;
+  std::string description;
 };
 
-ErrorText text_of(cudaError_t error) {
-#define ERROR_TEXT(name, description) \
-  case name:                          \
-    return { #name, description }
-  switch (error) {
-    ERROR_TEXT(cudaSuccess, "no error");
-    ERROR_TEXT(cudaErrorInvalidValue, "invalid argument");
-    ERROR_TEXT(cudaErrorMemoryAllocation, "out of memory");
-    ERROR_TEXT(cudaErrorInvalidConfiguration, "invalid launch configuration");
-    ERROR_TEXT(cudaErrorInvalidPitchValue, "invalid pitch");
-    ERROR_TEXT(cudaErrorStubLibrary, "the driver is a stub");
-    ERROR_TEXT(cudaErrorInsufficientDriver, "the driver is too old");
-    ERROR_TEXT(cudaErrorInvalidDeviceFunction, "invalid kernel");
-    ERROR_TEXT(cudaErrorNoDevice, "no device");
-    ERROR_TEXT(cudaErrorInvalidDevice, "invalid device number");
-    ERROR_TEXT(cudaErrorInvalidResourceHandle, "invalid handle");
-    ERROR_TEXT(cudaErrorIllegalState, "the call cannot be made in this state");
-    ERROR_TEXT(cudaErrorNotReady, "not ready");
-    ERROR_TEXT(cudaErrorIllegalAddress, "illegal memory access");
-    ERROR_TEXT(cudaErrorLaunchOutOfResources, "too many resources for a launch");
-    ERROR_TEXT(cudaErrorAssert, "an assertion failed on the device");
-    ERROR_TEXT(cudaErrorMisalignedAddress, "misaligned address");
-    ERROR_TEXT(cudaErrorLaunchFailure, "the launch failed");
-    ERROR_TEXT(cudaErrorLaunchTimeout, "the launch timed out");
-    ERROR_TEXT(cudaErrorNotSupported, "operation not supported");
-    ERROR_TEXT(cudaErrorStreamCaptureUnsupported, "not permitted while a stream is captured");
-    ERROR_TEXT(cudaErrorStreamCaptureInvalidated, "an error spoiled the capture");
-    ERROR_TEXT(cudaErrorGraphExecUpdateFailure, "the graph cannot be updated");
-    ERROR_TEXT(cudaErrorUnknown, "unknown error");
+/// Such as "invalid device function", for cudaErrorInvalidDeviceFunction.
+std::string words_of(std::string_view name) {
+  std::string words;
+  for (std::size_t i = std::string_view("cudaError").size(); i < name.size(); ++i) {
+    if (!words.empty() && std::isupper(name[i]) && std::islower(name[i - 1])) words += ' ';
+    words += static_cast<char>(std::tolower(name[i]));
   }
-  return {"unrecognized error code", "unrecognized error code"};
+  return words;
 }
 
-}  // namespace
+std::map<cudaError_t, ErrorText> list_errors() {
+#define ENTRY(name, value) {name, {#name, {}}},
+  std::map<cudaError_t, ErrorText> texts = {KASSAY_ERRORS(ENTRY)};
+  for (auto& [error, text] : texts) text.description = words_of(text.name);
+  texts[cudaSuccess].description = "no error";
+  texts[cudaErrorInvalidValue].description = "invalid argument";
+  texts[cudaErrorMemoryAllocation].description = "out of memory";
+  texts[cudaErrorIllegalAddress].description = "illegal memory access";
+  texts[cudaErrorAssert].description = "an assertion failed on the device";
+  texts[cudaErrorUnknown].description = "unknown error";
+  return texts;
+}
 
-using namespace kassay::emulator;
+/// Never destroyed, since static objects may call CUDA.
+const ErrorText* text_of(cudaError_t error) {
+  static const auto& texts = *new std::map(list_errors());
+  const auto entry = texts.find(error);
+  return entry == texts.end() ? nullptr : &entry->second;
+}
+
+constexpr const char* unrecognised = "unrecognized error code";
+
+}  // namespace
 
 cudaError_t cudaPeekAtLastError() {
   return sticky_error() != cudaSuccess ? sticky_error() : last_error;
@@ -53,6 +59,14 @@ cudaError_t cudaGetLastError() {
   return sticky_error() != cudaSuccess ? sticky_error() : std::exchange(last_error, cudaSuccess);
 }
 
-const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
+const char* cudaGetErrorName(cudaError_t error) {
+  const ErrorText* const text = text_of(error);
+  return text != nullptr ? text->name : unrecognised;
+}
 
-const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
+const char* cudaGetErrorString(cudaError_t error) {
+  const ErrorText* const text = text_of(error);
+  return text != nullptr ? text->description.c_str() : unrecognised;
+}
+
+void kassay_refuse_call(const char* name) { refuse(name); }

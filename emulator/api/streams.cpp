@@ -1,61 +1,65 @@
 #include "emulator/api/streams.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
 #include "emulator/api/call.hpp"
+#include "emulator/api/memory.hpp"
 #include "emulator/api/probe.hpp"
+#include "emulator/graphs/capture.hpp"
 #include "emulator/runtime/heap.hpp"
+#include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {
 namespace {
 
-struct Event {
-  bool has_timing;
-  std::optional<double> seconds = {};
-  Clock clock = {};
-  CapturePoint captured = {};
+using Streams = Handles<cudaStream_t, Stream>;
+
+constexpr int least_priority = 0, greatest_priority = -5;
+
+struct DeviceQueues {
+  Stream legacy;
+  Clock blocking_streams = {}, all_streams = {};
 };
 
-using Streams = Handles<cudaStream_t, Stream>;
-using Events = Handles<cudaEvent_t, Event>;
+/// Never destroyed, since static objects may call CUDA.
+DeviceQueues& queues_of(int device) {
+  static constinit std::array<DeviceQueues*, most_devices> by_device = {};
+  DeviceQueues*& queues = by_device[device];
+  if (queues == nullptr) queues = new DeviceQueues{{{-device}, device, false}};
+  return *queues;
+}
 
-struct DeviceState {
-  Stream legacy{{0}, false}, per_thread{{2}, true};
-  Clock blocking_streams;
-  std::vector<std::shared_ptr<Capture>> captures;
+struct FakeClock {
   double seconds = 0;
   std::function<double(const Launch&)> seconds_per_launch;
   std::function<void(const Launch&)> observer;
 };
 
-/// Never destroyed, since static objects may call CUDA.
-DeviceState& device() {
-  static DeviceState& only = *new DeviceState;
+FakeClock& fake_clock() {
+  static FakeClock& only = *new FakeClock;
   return only;
 }
 
-Event& require_event(cudaEvent_t handle) {
-  Event* const event = Events::find(handle);
-  if (event == nullptr)
-    throw Fault{Kind::invalid_call, "the event was destroyed, or never created"};
-  return *event;
+constinit bool defaults_to_per_thread = false;
+constinit thread_local bool is_in_host_function = false;
+
+cudaStream_t create_stream(unsigned flags, int priority) {
+  cudaStream_t handle = Streams::create({{}, current_device, (flags & cudaStreamNonBlocking) == 0});
+  Stream& stream = *Streams::find(handle);
+  stream.timeline = {reinterpret_cast<std::intptr_t>(handle)};
+  stream.attributes[cudaLaunchAttributePriority].priority =
+      std::clamp(priority, greatest_priority, least_priority);
+  return handle;
 }
 
-/// Throws if any capture that can still succeed meets the condition.
-template <class Condition>
-void forbid_capture(const char* why, Condition condition) {
-  for (const auto& capture : captures()) {
-    if (!capture->is_spoiled() && condition(*capture)) throw Fault{Kind::capture_misuse, why};
-  }
-}
-
-const Clock& clock_of(const Event& event) {
-  if (event.captured.capture) {
-    throw Fault{Kind::capture_misuse, "the event was recorded in a capture, where nothing runs"};
-  }
-  return event.clock;
+cudaStream_t per_thread_stream() {
+  static constinit thread_local std::array<cudaStream_t, most_devices> by_device = {};
+  cudaStream_t& handle = by_device[current_device];
+  if (handle == nullptr) handle = create_stream(cudaStreamDefault, least_priority);
+  return handle;
 }
 
 const Clock& clock_of(cudaStream_t stream) {
@@ -65,86 +69,71 @@ const Clock& clock_of(cudaStream_t stream) {
   return enter(stream).clock;
 }
 
-cudaError_t query(const Clock& clock) { return poll(clock) ? cudaSuccess : cudaErrorNotReady; }
-
-void join_capture(cudaStream_t handle, const CapturePoint& point) {
-  Stream& stream = require_stream(handle);
-  if (std::ranges::count(captures(), point.capture) == 0) {
-    throw Fault{Kind::capture_misuse, "the event was recorded in a capture that has ended"};
-  }
-  if (&stream == &device().legacy) {
-    throw Fault{Kind::capture_misuse, "the legacy default stream cannot join a capture"};
-  }
-  auto& [capture, after] = stream.captured;
-  if (!capture) {
-    capture = point.capture;
-    capture->streams.push_back(handle);
-  } else if (capture != point.capture) {
-    throw Fault{Kind::capture_misuse, "the stream and the event belong to different captures"};
-  }
-  after.insert(after.end(), point.after.begin(), point.after.end());
-  std::ranges::sort(after);
-  after.erase(std::unique(after.begin(), after.end()), after.end());
-}
-
 }  // namespace
 
-std::vector<std::shared_ptr<Capture>>& captures() { return device().captures; }
-
-Stream& require_stream(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return device().legacy;
-  if (handle == cudaStreamPerThread) return device().per_thread;
-  Stream* const stream = Streams::find(handle);
-  if (stream == nullptr)
-    throw Fault{Kind::invalid_call, "the stream was destroyed, or never created"};
-  return *stream;
+Task task_named(const char* name, cudaGraphNodeType type, std::function<void()> run,
+                std::size_t shape) {
+  return {{name, false, CallStack::current()}, std::move(run), shape, type};
 }
 
-Stream& enter(cudaStream_t handle) {
-  Stream& stream = require_stream(handle);
-  if (&stream == &device().legacy) {
-    forbid_capture("it uses the legacy default stream while a blocking stream is being captured",
-                   [](const Capture& capture) {
-                     return std::ranges::any_of(capture.streams, [](cudaStream_t captured) {
-                       return require_stream(captured).is_blocking;
-                     });
-                   });
-    stream.clock.join(device().blocking_streams);
+Task host_task(std::function<void()> function) {
+  return task_named("a host function", cudaGraphNodeTypeHost, [function = std::move(function)] {
+    is_in_host_function = true;
+    function();
+    is_in_host_function = false;
+  });
+}
+
+Stream& require_stream(cudaStream_t handle) {
+  if (handle == nullptr) handle = defaults_to_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy) return queues_of(current_device).legacy;
+  return require(Streams::find(handle == cudaStreamPerThread ? per_thread_stream() : handle),
+                 "stream");
+}
+
+Stream& enter(Stream& stream) {
+  if (is_in_host_function)
+    throw Fault{Kind::invalid_call, "a host function in a stream may not call CUDA"};
+  DeviceQueues& queues = queues_of(stream.device);
+  if (stream.is_legacy()) {
+    forbid_captured(
+        "it uses the legacy default stream while a blocking stream is being captured",
+        [&](const Stream& other) { return other.is_blocking && other.device == stream.device; });
+    stream.clock.join(queues.blocking_streams);
   } else if (stream.is_blocking && !stream.captured.capture) {
-    stream.clock.join(device().legacy.clock);
+    stream.clock.join(queues.legacy.clock);
   }
   return stream;
 }
 
 void leave(const Stream& stream) {
-  if (stream.is_blocking) device().blocking_streams.join(stream.clock);
+  DeviceQueues& queues = queues_of(stream.device);
+  queues.all_streams.join(stream.clock);
+  if (stream.is_blocking) queues.blocking_streams.join(stream.clock);
 }
 
-void end_capture(const std::shared_ptr<Capture>& capture) {
-  for (cudaStream_t handle : capture->streams) require_stream(handle).captured = {};
-  std::erase(captures(), capture);
-}
-
-void submit(cudaStream_t handle, Task task) {
-  if (is_probing() && !task.label.is_kernel) return;
-  Stream& stream = enter(handle);
-  if (auto& [capture, after] = stream.captured; capture) {
-    if (capture->is_spoiled()) {
-      throw Fault{Kind::capture_misuse, "the stream's capture is spoiled, and must still be ended"};
-    }
-    const int branch = std::ranges::find(capture->streams, handle) - capture->streams.begin();
-    const int number = capture->graph.size();
-    capture->graph.push_back({std::move(task), branch, std::exchange(after, {number})});
-    return;
-  }
+void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock) {
   heap.open();
-  const CurrentWork work(stream.timeline, stream.clock, task.label);
+  const CurrentWork work(timeline, clock, task.label);
+  if (&clock != &stream.clock) stream.clock.join(clock);
   leave(stream);
   task.run();
 }
 
+void submit(cudaStream_t handle, Task task) {
+  if (is_probing() && !task.label.is_kernel) return;
+  if (running.on_device()) throw unsupported("this call in device code");
+  Stream& stream = enter(handle);
+  if (task.label.is_kernel && task.device != stream.device) {
+    throw Fault{Kind::invalid_call, "the stream belongs to another device than the current one"};
+  }
+  task.device = stream.device;
+  if (stream.captured.capture) return capture(stream, {std::move(task)});
+  run_task(task, stream, stream.timeline, stream.clock);
+}
+
 void submit(cudaStream_t stream, const char* name, std::function<void()> run, std::size_t shape) {
-  submit(stream, {{name, false, CallStack::current()}, std::move(run), shape});
+  submit(stream, task_named(name, cudaGraphNodeTypeKernel, std::move(run), shape));
 }
 
 void synchronise(cudaStream_t stream) { finish(clock_of(stream)); }
@@ -153,33 +142,34 @@ bool is_capturing(cudaStream_t stream) {
   return require_stream(stream).captured.capture != nullptr;
 }
 
-void require_no_strict_capture() {
-  forbid_capture(
-      "it allocates or frees memory while a stream is being captured",
-      [](const Capture& capture) { return capture.mode != cudaStreamCaptureModeRelaxed; });
-}
-
 void set_clock(std::function<double(const Launch&)> seconds_per_launch) {
-  device().seconds_per_launch = std::move(seconds_per_launch);
+  fake_clock().seconds_per_launch = std::move(seconds_per_launch);
 }
 
 void observe_launches(std::function<void(const Launch&)> observer) {
-  device().observer = std::move(observer);
+  fake_clock().observer = std::move(observer);
 }
 
 void count_launch(const Launch& launch) {
-  if (device().observer) device().observer(launch);
-  device().seconds += device().seconds_per_launch ? device().seconds_per_launch(launch) : 1e-6;
+  auto& [seconds, seconds_per_launch, observer] = fake_clock();
+  if (observer) observer(launch);
+  seconds += seconds_per_launch ? seconds_per_launch(launch) : 1e-6;
 }
+
+double device_seconds() { return fake_clock().seconds; }
 
 }  // namespace kassay::emulator
 
 using namespace kassay::emulator;
 
+void kassay_default_to_per_thread_streams() { defaults_to_per_thread = true; }
+
 cudaError_t cudaDeviceSynchronize() {
   return checked_call(__func__, [] {
-    forbid_capture("a stream is being captured", [](const Capture&) { return true; });
-    finish_all();
+    if (running.on_device()) throw unsupported("this call in device code");
+    forbid_captured("a stream is being captured",
+                    [](const Stream& stream) { return stream.device == current_device; });
+    finish(queues_of(current_device).all_streams);
     heap.close();
   });
 }
@@ -189,35 +179,57 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return checked_call(__func__, [&] {
-    *stream = Streams::create({{}, (flags & cudaStreamNonBlocking) == 0});
-    require_stream(*stream).timeline = {reinterpret_cast<std::intptr_t>(*stream)};
-  });
+  return cudaStreamCreateWithPriority(stream, flags, least_priority);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return checked_call(__func__, [&] { *stream = create_stream(flags, priority); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return checked_call(__func__, [&] {
-    if (least != nullptr) *least = 0;
-    if (greatest != nullptr) *greatest = -5;
+    give(least, least_priority);
+    give(greatest, greatest_priority);
   });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* flags) {
+  return checked_call(__func__, [&] {
+    const Stream& stream = require_stream(handle);
+    *flags = stream.is_blocking || stream.is_legacy() ? cudaStreamDefault : cudaStreamNonBlocking;
+  });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return checked_call(__func__, [&] {
+    *priority = require_stream(stream).attributes[cudaLaunchAttributePriority].priority;
+  });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return checked_call(__func__, [&] { *device = require_stream(stream).device; });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return checked_call(__func__,
+                      [&] { *id = require_stream(stream).timeline.stream + most_devices; });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue* value) {
+  return checked_call(__func__, [&] { require_stream(stream).attributes[attribute] = *value; });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue* value) {
+  return checked_call(__func__, [&] { *value = require_stream(stream).attributes[attribute]; });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return releasing_call(__func__, [&] {
-    const Stream* const stream = Streams::find(handle);
+    Stream* const stream = Streams::find(handle);
     if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-    if (const std::shared_ptr capture = stream->captured.capture) {
-      if (capture->streams.front() == handle) {
-        end_capture(capture);
-      } else {
-        // The other branches keep their numbers.
-        std::ranges::replace(capture->streams, handle, capture->streams.front());
-      }
-    }
+    leave_capture(*stream);
     Streams::destroy(handle);
     return cudaSuccess;
   });
@@ -231,65 +243,18 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return checked_call(__func__, [&] { return query(clock_of(stream)); });
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags) {
-  return checked_call(__func__, [&] {
-    if (flags != 0) throw Fault{Kind::unsupported, "the emulator does not support external events"};
-    const Event& awaited = require_event(event);
-    if (awaited.captured.capture) return join_capture(handle, awaited.captured);
-    if (awaited.seconds && is_capturing(handle)) {
-      throw Fault{Kind::capture_misuse, "the event was recorded outside the stream's capture"};
-    }
-    Stream& stream = enter(handle);
-    stream.clock.join(awaited.clock);
-    leave(stream);
-  });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  return cudaEventCreateWithFlags(event, cudaEventDefault);
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return checked_call(__func__,
-                      [&] { *event = Events::create({(flags & cudaEventDisableTiming) == 0}); });
+                      [&] { return poll(clock_of(stream)) ? cudaSuccess : cudaErrorNotReady; });
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return releasing_call(__func__, [&] {
-    return Events::destroy(event) ? cudaSuccess : cudaErrorInvalidResourceHandle;
-  });
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return checked_call(__func__, [&] { submit(stream, host_task([=] { function(data); })); });
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
   return checked_call(__func__, [&] {
-    Event& event = require_event(handle);
-    const Stream& recorded = enter(stream);
-    event = recorded.captured.capture ? Event{event.has_timing, {}, {}, recorded.captured}
-                                      : Event{event.has_timing, device().seconds, recorded.clock};
-  });
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return checked_call(__func__, [&] { finish(clock_of(require_event(event))); });
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return checked_call(__func__, [&] { return query(clock_of(require_event(event))); });
-}
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return checked_call(__func__, [&] {
-    const Event &first = require_event(start), &last = require_event(end);
-    if (!first.has_timing || !last.has_timing || !first.seconds || !last.seconds) {
-      return cudaErrorInvalidResourceHandle;
-    }
-    Clock both = first.clock;
-    both.join(last.clock);
-    if (!poll(both)) return cudaErrorNotReady;
-    *milliseconds = static_cast<float>(1e3 * (*last.seconds - *first.seconds));
-    return cudaSuccess;
+    if (is_capturing(stream)) throw Fault{Kind::capture_misuse, "a callback cannot be captured"};
+    submit(stream, host_task([=] { callback(stream, cudaSuccess, data); }));
   });
 }

@@ -2,29 +2,51 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "emulator/include/cuda_runtime_api.h"
+#include "emulator/api/device.hpp"
 #include "emulator/runtime/work.hpp"
 #include "kassay/emulator.hpp"
 
 namespace kassay::emulator {
 
+inline Fault unsupported(const std::string& what) {
+  return {Kind::unsupported, "the emulator does not support " + what};
+}
+
+/// Takes what `Handles::find` gives. `noun` is such as "stream".
+template <class Object>
+Object& require(Object* object, const char* noun) {
+  if (object != nullptr) return *object;
+  throw Fault{Kind::invalid_call, std::string("the ") + noun + " was destroyed, or never created"};
+}
+
 struct Task {
   Label label;
   /// Holds its arguments by value, since it may run later and many times. It may throw a Fault.
-  std::function<void()> run;
+  std::function<void()> run = {};
   /// What cannot change when a graph is updated, such as the size for which a library picks
   /// kernels.
   std::size_t shape = 0;
+  cudaGraphNodeType type = cudaGraphNodeTypeKernel;  ///< A library call counts as a kernel.
+  int device = current_device;
+  std::shared_ptr<Buffer> memory = {};  ///< What it allocates or frees.
 };
+
+/// A task that is no launch, so is labelled with the calls that led to it.
+Task task_named(const char* name, cudaGraphNodeType type, std::function<void()> run,
+                std::size_t shape = 0);
+
+Task host_task(std::function<void()> function);
 
 /// Queues the task. Like the rest of this file, it throws a Fault at any misuse.
 void submit(cudaStream_t stream, Task task);
 
-/// The same for a copy or a library call, which is labelled with the calls that led to it.
+/// The same for a library call.
 void submit(cudaStream_t stream, const char* name, std::function<void()> run, std::size_t shape);
 
 /// The host waits for what is in the stream.
@@ -40,49 +62,39 @@ void count_launch(const Launch& launch);
 
 inline void count_library_call(std::string_view name) { count_launch({1, 1, 0, name}); }
 
-// The rest is what streams.cpp shares with graphs.cpp.
+// The rest is shared with events, captures and graphs.
 
-struct Node {
-  Task task;
-  int branch;              ///< Counts the streams of the capture, from 0 for its origin.
-  std::vector<int> after;  ///< The earlier nodes that it depends on.
-};
-
-using Graph = std::vector<Node>;
-
-struct Capture {
-  cudaStreamCaptureMode mode;
-  std::vector<cudaStream_t> streams;  ///< The origin, then those that have joined.
-  std::size_t findings_before = count_findings();
-  Graph graph = {};
-
-  bool is_spoiled() const { return count_findings() != findings_before; }
-};
+struct Capture;
 
 /// A place in a capture, such as a stream's end or where an event was recorded.
 struct CapturePoint {
   std::shared_ptr<Capture> capture;
-  std::vector<int> after;
+  std::vector<cudaGraphNode_t> after;
 };
 
 struct Stream {
   Timeline timeline;
+  int device;
   bool is_blocking;
+  std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> attributes = {};
   Clock clock = {};
   CapturePoint captured = {};
-};
 
-/// The stream, once it follows what the legacy default stream's rules put before its next work.
-Stream& enter(cudaStream_t handle);
-/// Lets the legacy default stream follow what has been added to this one.
-void leave(const Stream& stream);
+  bool is_legacy() const { return timeline.stream <= 0; }
+};
 
 Stream& require_stream(cudaStream_t handle);
 
-/// The captures that have begun and not ended.
-std::vector<std::shared_ptr<Capture>>& captures();
+/// The stream, once it follows what the legacy default stream's rules put before its next work.
+Stream& enter(Stream& stream);
+inline Stream& enter(cudaStream_t handle) { return enter(require_stream(handle)); }
+/// Lets the device and its legacy default stream follow what has been added to this stream.
+void leave(const Stream& stream);
 
-/// Takes all its streams out of a capture.
-void end_capture(const std::shared_ptr<Capture>& capture);
+/// Runs the task now, as work of this timeline in this stream, after `clock`, which it advances.
+void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock);
+
+/// The time on the clock that events read.
+double device_seconds();
 
 }  // namespace kassay::emulator

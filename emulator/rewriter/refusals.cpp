@@ -1,7 +1,7 @@
 #include "emulator/rewriter/refusals.hpp"
 
+#include <algorithm>
 #include <cctype>
-#include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -10,33 +10,19 @@
 namespace kassay::emulator {
 namespace {
 
-/// Names that are better explained by their feature. Any other is refused as itself.
-const std::map<std::string_view, std::string> features = {
-    {"cudaTextureObject_t", "textures"},
-    {"cudaResourceDesc", "textures"},
-    {"cudaArray_t", "textures"},
-    {"tex1Dfetch", "textures"},
-    {"cudaSurfaceObject_t", "surfaces"},
-    {"cudaLaunchCooperativeKernel", "grid-wide synchronisation"},
-    {"cudaKernelNodeParams", "graphs that are built node by node"},
-    {"cudaGraphCreate", "graphs that are built node by node"},
-    {"CUdeviceptr", "the driver API"},
-    {"CUresult", "the driver API"},
-};
-
 [[noreturn]] void refuse(Tokens& tokens, std::size_t i, const std::string& what) {
   throw std::runtime_error(tokens.location(i) + ": error: the emulator does not support " + what);
 }
 
-/// Such as cudaMalloc3D, cublasDaxpy or __fadd_rd.
+/// Such as cudaGraphicsMapResources, cusparseSpMV or cuMemAlloc.
 bool looks_like_cuda(std::string_view word) {
-  const auto continues = [&](std::string_view prefix) {
+  constexpr std::string_view prefixes[] = {"cu",    "cublas", "cuda",     "cudnn",
+                                           "cufft", "curand", "cusolver", "cusparse",
+                                           "nccl",  "nvrtc",  "nvtx"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
     return word.starts_with(prefix) && word.size() > prefix.size() &&
            std::isupper(word[prefix.size()]);
-  };
-  const auto ends = [&](std::string_view suffix) { return word.ends_with(suffix); };
-  return continues("cuda") || continues("cublas") || continues("cufft") ||
-         (word.starts_with("__") && (ends("_rd") || ends("_ru") || ends("_rz") || ends("_sync")));
+  });
 }
 
 bool is_call(Tokens& tokens, std::size_t i) {
@@ -44,26 +30,20 @@ bool is_call(Tokens& tokens, std::size_t i) {
          is_any(tokens[i - 1], {";", "{", "}", "(", ",", "=", "+", "-", "return", "else"});
 }
 
-bool is_in(Tokens& tokens, std::size_t i, std::string_view space) {
-  return i > 1 && tokens[i - 1].text == "::" && tokens[i - 2].text == space;
-}
-
-/// A name that is only ever called, or only taken from CUB, has no declaration.
+/// A name that is only ever called has no declaration.
 void refuse_undeclared(Tokens& tokens) {
   std::set<std::string_view> declared;
-  std::vector<std::size_t> uses;
+  std::vector<std::size_t> calls;
   for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-    const std::string_view word = tokens[i].text;
-    if (!tokens[i].is_word()) continue;
-    if (is_in(tokens, i, "cub") || (looks_like_cuda(word) && is_call(tokens, i))) {
-      uses.push_back(i);
-    } else {
-      declared.insert(word);
+    if (!tokens[i].is_word() || !looks_like_cuda(tokens[i].text)) continue;
+    if (!is_call(tokens, i)) {
+      declared.insert(tokens[i].text);
+    } else if (!tokens[i].file->is_system) {
+      calls.push_back(i);
     }
   }
-  for (const std::size_t i : uses) {
-    if (declared.contains(tokens[i].text)) continue;
-    refuse(tokens, i, (is_in(tokens, i, "cub") ? "cub::" : "") + std::string(tokens[i].text));
+  for (const std::size_t i : calls) {
+    if (!declared.contains(tokens[i].text)) refuse(tokens, i, std::string(tokens[i].text));
   }
 }
 
@@ -81,12 +61,7 @@ void refuse_toolkit(std::string_view line_markers) {
 }  // namespace
 
 void refuse_unsupported(Tokens& tokens) {
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    refuse_toolkit(tokens[i].space);
-    if (const auto feature = features.find(tokens[i].text); feature != features.end()) {
-      refuse(tokens, i, feature->second + " (" + std::string(feature->first) + ")");
-    }
-  }
+  for (std::size_t i = 0; i < tokens.size(); ++i) refuse_toolkit(tokens[i].space);
   refuse_undeclared(tokens);
 }
 

@@ -72,11 +72,9 @@ TEST(Rewriter, RefusesWhatIsUnsupportedByName) {
         ThrowsMessage<std::runtime_error>(
             HasSubstr("k.cu:5: error: the emulator does not support " + what)));
   };
-  expect_refusal("cudaTextureObject_t t;", "textures");
-  expect_refusal("check(cudaLaunchCooperativeKernel(k));", "grid-wide synchronisation");
-  expect_refusal("check(cudaMalloc3D(p, e));", "cudaMalloc3D");
-  expect_refusal("x = __fadd_rd(x, x);", "__fadd_rd");
-  expect_refusal("cub::BlockLoad<int> load;", "cub::BlockLoad");
+  expect_refusal("check(cudaGraphicsMapResources(1, r));", "cudaGraphicsMapResources");
+  expect_refusal("status = cusparseSpMV(h);", "cusparseSpMV");
+  expect_refusal("cuMemAlloc(&p, 8);", "cuMemAlloc");
   EXPECT_THAT([] { rewrite("# 1 \"/opt/include/crt/host_defines.h\" 1\nint a;"); },
               ThrowsMessage<std::runtime_error>(HasSubstr("the toolkit's own headers")));
 }

@@ -194,7 +194,7 @@ TEST_F(Runtime, TheDeviceSaysThatItIsEmulated) {
   int limit = 0;
   cudaDeviceGetAttribute(&limit, cudaDevAttrMaxGridDimY, 0);
   EXPECT_EQ(limit, 65535);
-  EXPECT_EQ(cudaSetDevice(1), cudaErrorInvalidDevice);
+  EXPECT_EQ(cudaSetDevice(2), cudaErrorInvalidDevice);
   cudaGetLastError();
 }
 

@@ -22,3 +22,18 @@
   KASSAY_C_LINKAGE Result name(__VA_ARGS__) __asm__("kassay_" #name)
 
 #define KASSAY_CALL(name, ...) KASSAY_FUNCTION(cudaError_t, name, __VA_ARGS__)
+
+/// Reports that the emulator does not support this call, and ends the program.
+KASSAY_C_LINKAGE __attribute__((noreturn)) void kassay_refuse_call(const char* name);
+
+/// Lets a program build with a call that it may never reach, whatever its arguments are.
+#ifdef __cplusplus
+#define KASSAY_REFUSED(Result, name)        \
+  template <class... Arguments>             \
+  static Result name(const Arguments&...) { \
+    kassay_refuse_call(#name);              \
+  }
+#else
+#define KASSAY_REFUSED(Result, name) \
+  static __inline__ Result name() { kassay_refuse_call(#name); }
+#endif
