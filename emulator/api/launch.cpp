@@ -110,7 +110,11 @@ void run_with_children(const Grid& grid) {
   if (std::exchange(is_child, true)) return;
   for (; !children().empty(); children().pop_front()) {
     running.order.launch = ++running.order.now;
-    if (sticky_error() == cudaSuccess) children().front().run();
+    try {
+      if (sticky_error() == cudaSuccess) children().front().run();
+    } catch (const Fault& fault) {
+      report(fault, children().front().label.title(), children().front().label.origin.trace());
+    }
   }
   is_child = false;
 }
@@ -147,6 +151,8 @@ Task task_of(const void* function, const Configuration& configuration, void** ar
   kernel->call(function, arguments);
   return std::move(*task);
 }
+
+void queue_child(Task task) { children().push_back(std::move(task)); }
 
 std::size_t& dynamic_shared_limit(const Kernel& kernel) {
   static auto& limits = *new std::map<const Kernel*, std::size_t>;
@@ -192,7 +198,7 @@ void launch(const Kernel& kernel, const Body& body) try {
   if (wanted_task != nullptr) {
     *std::exchange(wanted_task, nullptr) = task_of(kernel, body, configuration);
   } else if (running.on_device()) {
-    children().push_back(task_of(kernel, body, configuration));
+    queue_child(task_of(kernel, body, configuration));
   } else if (sticky_error() == cudaSuccess) {
     submit(configuration.stream, task_of(kernel, body, configuration));
   }

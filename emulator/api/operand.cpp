@@ -24,12 +24,12 @@ void Operand::touch(std::size_t offset, std::size_t bytes, Use use) const {
 
 void Operand::read(std::size_t offset, std::size_t bytes) const {
   touch(offset, bytes, Use::read);
-  if (tolerates_uninitialised_reads) return;
+  if (tolerates_undefined_values) return;
   if (const void* first = std::memchr(initialised() + offset, 0, bytes)) {
     const auto byte = static_cast<const std::uint8_t*>(first) - buffer_->initialised.data();
-    throw Fault{Kind::uninitialised_read,
-                fmt::format("{}, of which the byte at offset {} was never written",
-                            buffer_->describe(role_, start_ + offset, bytes), byte)};
+    report_in_work({Kind::uninitialised_read,
+                    fmt::format("{}, of which the byte at offset {} was never written",
+                                buffer_->describe(role_, start_ + offset, bytes), byte)});
   }
 }
 

@@ -9,10 +9,11 @@
 
 namespace kassay::emulator {
 
-/// Its offsets are in bytes from its own start. Its checks throw a Fault.
+/// Its offsets are in bytes from its own start. A race or an uninitialised read is reported, and
+/// the work goes on.
 class Operand {
  public:
-  /// Requires that one live buffer holds the whole range. `role` is such as "source".
+  /// Throws a Fault unless one live buffer holds the whole range. `role` is such as "source".
   Operand(std::string_view role, const void* data, std::size_t bytes);
 
   /// Requires that the part is initialised, and that no concurrent work writes it.

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <vector>
+#include <array>
 
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/locks.hpp"
+#include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/loads.hpp"
+#include "emulator/runtime/heap.hpp"
+#include "emulator/runtime/shared_memory.hpp"
+#include "emulator/runtime/spins.hpp"
 #include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/variation.hpp"
 #include "emulator/runtime/work.hpp"
@@ -16,154 +19,159 @@
 namespace kassay::emulator {
 namespace {
 
-/// The shared variables that this launch has touched, which are the only ones known to be its own.
-struct SharedMemory {
-  std::vector<Buffer*> variables;
-  std::size_t bytes = 0, limit = 0;
-};
-
-constinit SharedMemory shared;
-
-/// Each block finds shared memory uninitialised.
-Buffer* enter_block(Buffer& variable) {
-  if (variable.last_block != running.order.block) {
-    variable.last_block = running.order.block;
-    std::ranges::fill(variable.initialised, 0);
-    fill_undefined(reinterpret_cast<void*>(variable.start), variable.size);
-  }
-  return &variable;
+template <class T>
+bool lies_in(const T& object, const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(&object) <
+         sizeof object;
 }
 
-void count_shared(Buffer& variable) {
-  if (std::ranges::find(shared.variables, &variable) != shared.variables.end()) return;
-  shared.variables.push_back(&variable);
-  shared.bytes += variable.size;
-  if (shared.bytes > shared.limit) {
-    stop_launch({Kind::illegal_launch,
-                 fmt::format("'{}' brings the block's shared memory to {} bytes; the limit is {}",
-                             variable.name, shared.bytes, shared.limit)});
-  }
+/// The buffer that the address lies in or near. Null for memory that needs no checks.
+Buffer* resolve(const void* address, std::size_t size, Use use, const void* site) {
+  if (Buffer* const buffer = heap.find(address)) return buffer;
+  if (Buffer* const buffer = find_shared(address)) return buffer;
+  if (Buffer* const buffer = find_buffer(address)) return buffer;
+  if (is_load(use) &&
+      (lies_in(position, address) || lies_in(arguments, address) || is_read_only(address)))
+    return nullptr;
+  running.stray = reinterpret_cast<std::uintptr_t>(address);
+  running.stray_size = size;
+  end_thread_at(Kind::host_pointer, site, [&] {
+    return fmt::format("{} of {} bytes at {}, which is not in or near device memory",
+                       to_string(use), size, address);
+  });
 }
 
-bool is_built_in(const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(&position) <
-         sizeof position;
+/// An access that stays in the buffer's margins goes ahead, as it would on a device.
+[[gnu::noinline]] void fail_range(const Buffer& buffer, const void* address, std::size_t size,
+                                  Use use, const void* site) {
+  const Kind kind = buffer.freed ? Kind::use_after_free : Kind::overrun;
+  const auto what = [&] {
+    return buffer.range_fault(to_string(use), buffer.offset_of(address), size).what;
+  };
+  if (find_buffer(static_cast<const char*>(address) + size - 1) != &buffer)
+    end_thread_at(kind, site, what);
+  go_on_after(kind, site, what);
 }
 
-[[gnu::noinline]] Buffer* resolve_slowly(const void* address, std::size_t size, Use use) {
-  Buffer* const variable = find_variable(address);
-  const bool only_reads = is_load(use);
-  if (variable == nullptr) {
-    if (only_reads && (is_built_in(address) || is_read_only(address))) return nullptr;
-    running.stray = reinterpret_cast<std::uintptr_t>(address);
-    running.stray_size = size;
-    stop_launch({Kind::host_pointer,
-                 fmt::format("{} of {} bytes at {}, which is not in or near device memory",
-                             to_string(use), size, address)});
+/// Whether all that is uninitialised could be a struct's padding, which follows a member and ends
+/// at the next multiple of an alignment that exceeds it.
+bool may_be_padding(const std::uint8_t* flags, std::size_t size) {
+  for (std::size_t end = 0; end < size;) {
+    const std::size_t start = std::find(flags + end, flags + size, 0) - flags;
+    if (start == size) break;
+    end = std::find(flags + start, flags + size, 1) - flags;
+    const std::size_t alignment = std::bit_ceil(end - start + 1);
+    if (start == 0 || alignment > 8 || end % alignment != 0) return false;
   }
-  if (variable->space == Space::constant && !only_reads) {
-    stop_launch({Kind::invalid_call,
-                 variable->describe(to_string(use), variable->offset_of(address), size) +
-                     ", which is __constant__"});
+  return true;
+}
+
+[[gnu::noinline]] void fail_initialisation(Buffer& buffer, std::size_t offset, std::size_t size,
+                                           Use use, const void* site) {
+  std::uint8_t* const flags = buffer.initialised.data() + offset;
+  if (tolerates_undefined_values || running.has_lost_thread) return;
+  if (use == Use::read && may_be_padding(flags, size)) return;
+  go_on_after(Kind::uninitialised_read, site,
+              [&] { return buffer.describe(to_string(use), offset, size); });
+  if (is_atomic(use)) std::memset(flags, 1, size);  // Or each later read would be blamed too.
+}
+
+/// Remembers the access, unless it has a rival.
+template <Use U>
+bool record(Buffer& buffer, std::size_t offset, std::size_t size, unsigned site) {
+  const Order& order = running.order;
+  const Epoch horizon = order.horizons[buffer.is_shared];
+  const Access access(order.now, order.thread, U, site);
+  bool has_rival = false;
+  buffer.history.for_each_cell(offset, size, [&](Cell& cell) {
+    if constexpr (U == Use::read || U == Use::write) {
+      if (cell.record_plainly<U>(access, order, horizon)) return;
+    }
+    has_rival = has_rival || cell.rival(U, order, horizon) != nullptr;
+    if (!has_rival) cell.record(access, order, horizon);
+  });
+  return !has_rival;
+}
+
+void check_order(Buffer& buffer, std::size_t offset, std::size_t size, Use use, unsigned site) {
+  constexpr std::array by_use{record<Use::read>,   record<Use::poll>,        record<Use::write>,
+                              record<Use::signal>, record<Use::echo>,        record<Use::copy>,
+                              record<Use::atomic>, record<Use::block_atomic>};
+  if (!by_use[static_cast<int>(use)](buffer, offset, size, site)) {
+    record_among_rivals(buffer, offset, size, {running.order.now, running.order.thread, use, site});
   }
-  if (variable->space != Space::shared) return variable;
-  count_shared(*variable);
-  return enter_block(*variable);
 }
 
 }  // namespace
 
-void prepare_shared_memory(std::size_t dynamic_bytes, std::size_t limit) {
-  shared.variables.assign(1, &resize_dynamic_shared(dynamic_bytes));
-  shared.bytes = dynamic_bytes;
-  shared.limit = limit;
-}
-
-Buffer* resolve_outside_heap(const void* address, std::size_t size, Use use) {
-  for (Buffer* variable : shared.variables) {
-    if (variable->offset_of(address) < variable->size) return enter_block(*variable);
+void check_access(const void* address, std::size_t size, Use use, const void* site) {
+  if (!running.on_device() || running.is_on_stack(address)) return;
+  const unsigned number = number_of(site);
+  Buffer* buffer = sites[number].buffer;
+  const bool is_remembered = number != 0 && buffer->holds(buffer->offset_of(address), size);
+  if (!is_remembered && (buffer = resolve(address, size, use, site)) == nullptr) return;
+  const std::size_t offset = buffer->offset_of(address);
+  if (!buffer->holds(offset, size)) return fail_range(*buffer, address, size, use, site);
+  if (buffer->space == Space::constant && !is_load(use)) {
+    end_thread_at(Kind::invalid_call, site, [&] {
+      return buffer->describe(to_string(use), offset, size) + ", which is __constant__";
+    });
   }
-  return resolve_slowly(address, size, use);
+  if (!is_remembered) {
+    buffer->history.prepare();
+    remember_buffer(number, *buffer);
+  }
+  if (work_numbers.quick != 0) check_order(*buffer, offset, size, use, number);
+
+  std::uint8_t* const initialised = buffer->initialised.data() + offset;
+  if (is_store(use)) {
+    ++running.stores[buffer->is_shared];
+    std::memset(initialised, 1, size);
+  } else if (!all_set(initialised, size)) {
+    fail_initialisation(*buffer, offset, size, use, site);
+  }
 }
 
 void mark_initialised(const void* address, std::size_t size) {
-  Buffer* buffer = find_buffer(address);
-  if (buffer == nullptr) return;
-  if (buffer->space == Space::shared) buffer = enter_block(*buffer);
-  const std::size_t offset = buffer->offset_of(address);
-  if (buffer->holds(offset, size)) std::fill_n(buffer->initialised.data() + offset, size, 1);
+  Buffer* buffer = heap.find(address);
+  if (buffer == nullptr) buffer = find_shared(address);
+  if (buffer == nullptr || !buffer->holds(buffer->offset_of(address), size)) return;
+  std::memset(buffer->initialised.data() + buffer->offset_of(address), 1, size);
 }
 
 void check_read_only(const void* address, std::size_t size, const char* through) {
-  Buffer* const buffer = running.on_device() ? heap.find(address) : nullptr;
+  Buffer* const buffer =
+      running.on_device() && work_numbers.quick != 0 ? heap.find(address) : nullptr;
   if (buffer == nullptr) return;
   const std::size_t offset = buffer->offset_of(address);
   if (!buffer->holds(offset, size)) return;
-  for (const History::Cell& cell : buffer->history.cells_of(offset, size)) {
-    for (const Access* earlier : {&cell.write, &cell.others[0], &cell.others[1]}) {
-      if (earlier->epoch() < running.order.launch || is_load(earlier->use())) continue;
-      stop_launch({Kind::race,
-                   fmt::format("{} through {}, which may give a stale value,",
-                               buffer->describe("read", offset, size), through),
-                   describe_rival(*earlier)});
+  Access rival{};
+  buffer->history.for_each_cell(offset, size, [&](const Cell& cell) {
+    for (const Access earlier : {cell.write, cell.others[0], cell.others[1]}) {
+      if (earlier.epoch() >= running.order.launch && !is_load(earlier.use())) rival = earlier;
     }
-  }
-}
-
-void report_host_access(const Buffer& buffer, const void* address, std::size_t size, Use use) {
-  heap.open();  // Host code cannot be stopped, so the access must go ahead.
-  if (sticky_error() != cudaSuccess) return;
-  report({Kind::host_access, buffer.describe(to_string(use), buffer.offset_of(address), size)},
-         "host code", current_trace());
-}
-
-void check_host_access(const void* address, std::size_t size, Use use) {
-  Buffer* const buffer = find_host_allocation(address);
-  if (buffer == nullptr || sticky_error() != cudaSuccess) return;
-  const std::size_t offset = buffer->offset_of(address);
-  if (!buffer->holds(offset, size)) {
-    report(buffer->range_fault(to_string(use), offset, size), "host code", current_trace());
-  } else if (take_host_view()) {
-    const Order& order = running.order;
-    const Access access(order.now, 0, use, nullptr);
-    if (const Access* rival = buffer->history.record(offset, size, access, order, order.settled)) {
-      report({Kind::race, buffer->describe(to_string(use), offset, size), describe_rival(*rival)},
-             "host code", current_trace());
-    }
-  }
-}
-
-void stop_at_range(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
-  stop_launch(buffer.range_fault(to_string(use), offset, size));
-}
-
-void check_partly_initialised(const Buffer& buffer, std::size_t offset, std::size_t size, Use use) {
-  if (tolerates_uninitialised_reads) return;
-  const std::uint8_t* const flags = buffer.initialised.data() + offset;
-  // Padding follows a member, and ends at the next multiple of an alignment that exceeds it.
-  for (std::size_t end = 0, start = 0; end < size;) {
-    start = std::find(flags + end, flags + size, 0) - flags;
-    end = std::find(flags + start, flags + size, 1) - flags;
-    const std::size_t alignment = std::bit_ceil(end - start + 1);
-    if (start == size) return;
-    if (start == 0 || alignment > 8 || end % alignment != 0 || use != Use::read) {
-      stop_launch({Kind::uninitialised_read, buffer.describe(to_string(use), offset, size)});
-    }
-  }
+  });
+  if (rival.stamp == 0) return;
+  go_on_after_race(__builtin_return_address(0), rival, [&] {
+    return fmt::format("{} through {}, which may give a stale value,",
+                       buffer->describe("read", offset, size), through);
+  });
 }
 
 void check_volatile_access(const void* address, std::size_t size, Use use, const void* site) {
+  if (!running.on_device() || running.is_on_stack(address)) return;
   // This is how the host and a running kernel signal to each other.
   const Buffer* const shared_with_host = find_host_allocation(address);
-  if (shared_with_host != nullptr &&
+  if (shared_with_host != nullptr && shared_with_host->space == Space::pinned &&
       shared_with_host->holds(shared_with_host->offset_of(address), size)) {
+    if (use == Use::read) note_poll(address, size);
     return;
   }
-  const bool may_be_flag = launch_has_fenced && running.on_device();
   if (use == Use::read) {
     check_access(address, size, Use::poll, site);
-    if (may_be_flag) see_flag(address);
-  } else if (may_be_flag && is_ready_to_release()) {
+    note_poll(address, size);
+    if (launch_has_fenced) see_flag(address);
+  } else if (launch_has_fenced && is_ready_to_release()) {
     check_access(address, size, Use::signal, site);
     raise_flag(address, note_signal(address));
   } else {

@@ -69,6 +69,8 @@ KindInfo info(Kind kind) {
       return {"unsupported use", cudaErrorNotSupported};
     case Kind::signed_overflow:
       return {"signed overflow", cudaErrorLaunchFailure};
+    case Kind::division_by_zero:
+      return {"division by zero", cudaErrorLaunchFailure};
     case Kind::deadlock:
       return {"deadlock", cudaErrorLaunchTimeout};
   }

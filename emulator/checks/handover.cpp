@@ -11,20 +11,23 @@
 
 #include "emulator/checks/locks.hpp"
 #include "emulator/include/emulated/synchronisation.hpp"
-#include "emulator/runtime/scheduler.hpp"
+#include "emulator/runtime/meetings.hpp"
+#include "emulator/runtime/running.hpp"
+#include "emulator/runtime/turns.hpp"
 
 namespace kassay::emulator {
 namespace {
 
 /// A point in one thread's run, with what barriers order before it.
 struct Moment {
-  Epoch epoch, block, barrier;
+  Epoch epoch, block, turn, barrier;
   int thread;
+  Knowledge met;
   std::vector<Epoch> lanes = {};  ///< Empty if no __syncwarp has come since the barrier.
 
   static Moment now() {
     Order& order = running.order;
-    Moment moment{++order.now, order.block, order.barrier, order.thread};
+    Moment moment{++order.now, order.block, order.turn, order.barrier, order.thread, knowledge()};
     if (order.lanes[order.thread % lanes_per_warp] > order.barrier) {
       moment.lanes.assign(order.lanes, order.lanes + lanes_per_warp);
     }
@@ -35,15 +38,20 @@ struct Moment {
     return other / lanes_per_warp == thread / lanes_per_warp;
   }
 
+  bool is_earlier_in_block(Epoch time) const {
+    return time < epoch && (time >= turn || (time >= block && start_of_block(time) == block));
+  }
+
   bool follows(Epoch time, int other) const {
-    if (time < block || time >= epoch) return false;
-    return time < barrier || other == thread ||
+    if (!is_earlier_in_block(time)) return false;
+    return time < barrier || other == thread || (met && time < (*met)[other]) ||
            (!lanes.empty() && shares_warp_with(other) && time < lanes[other % lanes_per_warp]);
   }
 
   /// The lanes of a warp may also pass on by a shuffle what one of them has seen.
   bool may_know_of(Epoch time, int other) const {
-    return time >= block && time < epoch && (time < barrier || shares_warp_with(other));
+    return is_earlier_in_block(time) &&
+           (time < barrier || shares_warp_with(other) || (met && time < (*met)[other]));
   }
 };
 
@@ -66,7 +74,7 @@ struct Sighting {
   const void* flag;
 };
 
-/// Each list is in the order of time, and so block by block.
+/// Each list is in the order of time.
 struct Events {
   std::vector<Fence> fences;
   std::vector<Sighting> sightings;
@@ -108,9 +116,10 @@ bool covers(const Release& release, const Access& access, bool is_device_wide) {
   const Epoch epoch = access.epoch();
   if (access.use() == Use::poll) return release.follows(epoch, access.thread());
   // The threads could have taken the lock in the other order, where this one had to acquire.
-  const bool is_locked = release.locked_at != 0 && epoch > release.locked_at;
+  const bool is_locked = release.locked_at != 0 && epoch >= release.locked_at;
   if (is_locked && !is_atomic(access.use()) &&
-      !any_fence(release.locked_at, epoch + 1, is_device_wide, [](const Fence&) { return true; })) {
+      !any_fence(release.locked_at, epoch + 1, is_device_wide,
+                 [&](const Fence& fence) { return fence.block == release.block; })) {
     return false;
   }
   return any_fence(epoch, release.epoch, is_device_wide, [&](const Fence& fence) {
@@ -134,7 +143,8 @@ struct Step {
 /// Walks back from a sighting to an access, through the releases that each sighting saw.
 class Search {
  public:
-  explicit Search(const Access& access) : access_(access), block_(start_of_block(access.epoch())) {}
+  explicit Search(const Access& access)
+      : access_(access), block_(start_of_block(access.epoch())), end_(end_of_turns(block_)) {}
 
   bool reaches_access(const Step& start) {
     pending_ = {start};
@@ -152,9 +162,8 @@ class Search {
     const Epoch block = start_of_block(sighting.epoch);
     const Epoch after = std::max(access_.epoch(), step.is_local ? block : 0);
     const std::vector<Release>& releases = events().flags.at(sighting.flag).releases;
-    for (const Release& release : between(releases, after, sighting.epoch)) {
-      if (release.block != block_) break;
-      if (covers(release, access_, block != block_)) return true;
+    for (const Release& release : between(releases, after, std::min(sighting.epoch, end_))) {
+      if (release.block == block_ && covers(release, access_, block != block_)) return true;
     }
     Epoch& searched = searched_[{sighting.flag, block, step.is_local}];
     for (const Release& release : between(releases, std::max(after, searched), sighting.epoch)) {
@@ -173,7 +182,7 @@ class Search {
   }
 
   const Access& access_;
-  Epoch block_;
+  Epoch block_, end_;  ///< Of the access's block.
   std::vector<Step> pending_;
   /// By flag, sighting block and `is_local`: the time up to which releases have been followed.
   std::map<std::tuple<const void*, Epoch, bool>, Epoch> searched_;

@@ -2,7 +2,7 @@
 // flag, atomically or through a volatile pointer. Another acquires: it reads that flag and fences.
 #pragma once
 
-#include "emulator/checks/history.hpp"
+#include "emulator/checks/order.hpp"
 
 namespace kassay::emulator {
 

@@ -11,8 +11,12 @@
 #include "emulator/checks/access.hpp"
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/locks.hpp"
+#include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/atomics.hpp"
+#include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/include/emulated/loads.hpp"
+#include "emulator/runtime/heap.hpp"
+#include "emulator/runtime/spins.hpp"
 #include "emulator/runtime/variation.hpp"
 
 #define CALLER __builtin_return_address(0)
@@ -28,11 +32,6 @@ template <class T>
 T* written(T* address, const void* site) {
   check_range(static_cast<const void*>(address), sizeof(T), Use::write, site);
   return address;
-}
-
-void fail(const Fault& fault) {
-  if (running.on_device()) stop_launch(fault);
-  if (sticky_error() == cudaSuccess) report(fault, "host code", current_trace());
 }
 
 // The records that the checks of -fsanitize pass to their handlers.
@@ -67,28 +66,35 @@ struct AlignmentCheck {
   std::uint8_t log_alignment;
 };
 
-[[gnu::noinline]] void fail_alignment(const void* address, std::size_t alignment) {
-  const Buffer* const buffer = find_buffer(address);
-  const std::string where =
-      buffer == nullptr
-          ? fmt::format("{}", address)
-          : fmt::format("offset {} of '{}'", buffer->offset_of(address), buffer->name);
-  fail({Kind::misaligned_access, fmt::format("{} is not aligned to {} bytes", where, alignment)});
+[[gnu::noinline]] void fail_alignment(const void* address, std::size_t alignment,
+                                      const void* site) {
+  if (!running.on_device()) return;
+  end_thread_at(Kind::misaligned_access, site, [&] {
+    const Buffer* const buffer = find_buffer(address);
+    const std::string where =
+        buffer == nullptr
+            ? fmt::format("{}", address)
+            : fmt::format("offset {} of '{}'", buffer->offset_of(address), buffer->name);
+    return fmt::format("{} is not aligned to {} bytes", where, alignment);
+  });
 }
 
 void fail_overflow(const CheckedType& type, std::uintptr_t left, char operation,
-                   std::uintptr_t right) {
+                   std::uintptr_t right, const void* site) {
   // Values that nothing uses may overflow: those of surplus lanes, and those never written.
-  if (!running.on_device() || running.has_shuffled || tolerates_uninitialised_reads) return;
-  // A type wider than a register is passed by address.
-  const std::string sum =
-      type.bits() > 64 ? "the result"
-                       : fmt::format("{} {} {}", type.extend(left), operation, type.extend(right));
-  stop_launch({Kind::signed_overflow, fmt::format("{} does not fit in {}", sum, +type.name)});
+  if (!running.on_device() || running.has_shuffled || tolerates_undefined_values) return;
+  go_on_after(Kind::signed_overflow, site, [&] {
+    // A type wider than a register is passed by address.
+    const std::string sum = type.bits() > 64 ? "the result"
+                                             : fmt::format("{} {} {}", type.extend(left), operation,
+                                                           type.extend(right));
+    return fmt::format("{} does not fit in {}", sum, +type.name);
+  });
 }
 
-void check_alignment(const void* address, std::size_t size) {
-  if (reinterpret_cast<std::uintptr_t>(address) % size != 0) fail_alignment(address, size);
+void check_alignment(const void* address, std::size_t size, const void* site) {
+  if ((reinterpret_cast<std::uintptr_t>(address) & (size - 1)) != 0)
+    fail_alignment(address, size, site);
 }
 
 std::uint64_t bits_at(const void* address, std::size_t size) {
@@ -100,19 +106,20 @@ std::uint64_t bits_at(const void* address, std::size_t size) {
 }  // namespace
 
 std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, Scope scope) {
-  check_alignment(address, size);
-  if (kind == Atomic::exchange && running.on_device()) mark_initialised(address, size);
-  if (kind == Atomic::compare && running.on_device()) note_guess(address, size);
-  if (scope == Scope::block) {
-    check_access(address, size, Use::block_atomic, CALLER);
-  } else {
-    check_access(address, size, Use::atomic, CALLER);
-  }
+  if (!running.on_device()) return bits_at(address, size);
+  pause_if_idle(CALLER, address);
+  check_alignment(address, size, CALLER);
+  if (kind == Atomic::exchange) mark_initialised(address, size);
+  if (kind == Atomic::compare) note_guess(address, size);
+  check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, CALLER);
+  note_poll(address, size);
   return bits_at(address, size);
 }
 
 void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits) {
-  const bool exchanges = kind != Atomic::update && bits != bits_at(address, size);
+  const bool changes = bits != bits_at(address, size),
+             exchanges = changes && kind != Atomic::update;
+  running.stores[0] += changes;
   const Epoch locked_at = exchanges ? note_exchange(address, bits_at(address, size), bits) : 0;
   if (size == 8) *static_cast<std::uint64_t*>(address) = bits;
   if (size == 4) *static_cast<std::uint32_t*>(address) = bits;
@@ -123,21 +130,32 @@ void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits
 }
 
 void load_past_cache(void* value, const void* address, std::size_t size) {
-  check_alignment(address, size);
+  pause_if_idle(CALLER, address);
+  check_alignment(address, size, CALLER);
   check_volatile_access(address, size, Use::read, CALLER);
   std::memcpy(value, address, size);
+}
+
+void store_past_cache(void* address, const void* value, std::size_t size, Scope scope) {
+  check_alignment(address, size, CALLER);
+  mark_initialised(address, size);
+  check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, CALLER);
+  std::memcpy(address, value, size);
+  ++running.stores[0];
+  if (launch_has_fenced) raise_flag(address, note_signal(address));
 }
 
 extern "C" {
 
 #define ACCESS_HOOKS(size)                                      \
   void kassay_device_tsan_read##size(void* address) {           \
-    check_access(address, size, Use::read, CALLER);             \
+    check_quickly<size, Use::read>(address, CALLER);            \
   }                                                             \
   void kassay_device_tsan_write##size(void* address) {          \
-    check_access(address, size, Use::write, CALLER);            \
+    check_quickly<size, Use::write>(address, CALLER);           \
   }                                                             \
   void kassay_device_tsan_volatile_read##size(void* address) {  \
+    pause_if_idle(CALLER, address);                             \
     check_volatile_access(address, size, Use::read, CALLER);    \
   }                                                             \
   void kassay_device_tsan_volatile_write##size(void* address) { \
@@ -159,32 +177,54 @@ void kassay_device_tsan_write_range(void* address, std::size_t size) {
 void kassay_device_tsan_vptr_update(void** address, void* /*table*/) { written(address, CALLER); }
 
 void kassay_device_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uintptr_t index) {
-  fail({Kind::overrun, fmt::format("index {} is outside an array of type {}",
-                                   check->index->extend(index), +check->array->name)});
+  if (!running.on_device()) return;
+  // The array may be on the stack, where an overrun would do harm.
+  end_thread_at(Kind::overrun, CALLER, [&] {
+    return fmt::format("index {} is outside an array of type {}", check->index->extend(index),
+                       +check->array->name);
+  });
 }
 
 void kassay_device_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
-  fail_alignment(address, std::size_t{1} << check->log_alignment);
+  fail_alignment(address, std::size_t{1} << check->log_alignment, CALLER);
 }
 
 #define OVERFLOW_HOOK(name, operation)                                                           \
   void kassay_device_ubsan_handle_##name##_overflow(const OverflowCheck* check,                  \
                                                     std::uintptr_t left, std::uintptr_t right) { \
-    fail_overflow(*check->type, left, operation, right);                                         \
+    fail_overflow(*check->type, left, operation, right, CALLER);                                 \
   }
 
 OVERFLOW_HOOK(add, '+')
 OVERFLOW_HOOK(sub, '-')
 OVERFLOW_HOOK(mul, '*')
-OVERFLOW_HOOK(divrem, '/')
+
+/// A device goes on with some value, but here the division would trap.
+void kassay_device_ubsan_handle_divrem_overflow(const OverflowCheck* check, std::uintptr_t left,
+                                                std::uintptr_t right) {
+  if (!running.on_device()) return;
+  const bool is_by_zero = right == 0 || check->type->bits() > 64;
+  end_thread_at(is_by_zero ? Kind::division_by_zero : Kind::signed_overflow, CALLER, [&] {
+    return is_by_zero ? fmt::format("an integer of type {} is divided by 0", +check->type->name)
+                      : fmt::format("{} / -1 does not fit in {}", check->type->extend(left),
+                                    +check->type->name);
+  });
+}
+
+void kassay_device_ubsan_handle_missing_return(const CheckedPlace* /*place*/) {
+  refuse("a device function that ends without returning its value");
+}
 
 void kassay_device_ubsan_handle_negate_overflow(const OverflowCheck* check, std::uintptr_t value) {
-  fail_overflow(*check->type, 0, '-', value);
+  fail_overflow(*check->type, 0, '-', value, CALLER);
 }
 
 [[noreturn]] void kassay_device_assert_fail(const char* condition, const char* file, unsigned line,
                                             const char* /*function*/) {
-  if (running.on_device()) stop_launch({Kind::failed_assertion, condition});
+  if (running.on_device()) {
+    if (goes_on_after_findings) late_error = cudaErrorAssert;
+    end_thread_at(Kind::failed_assertion, CALLER, [&] { return condition; });
+  }
   std::fprintf(stderr, "%s:%u: assertion `%s' failed\n", file, line, condition);
   std::abort();
 }
@@ -239,10 +279,16 @@ void kassay_device_free(void* pointer) {
   if (pointer == nullptr) return;
   Buffer* const buffer = heap.find(pointer);
   if (buffer == nullptr || buffer->offset_of(pointer) != 0) {
-    return fail({Kind::invalid_call, fmt::format("{} is not the start of an allocation", pointer)});
+    return go_on_after(Kind::invalid_call, CALLER, [&] {
+      return fmt::format("{} is not the start of an allocation", pointer);
+    });
   }
-  if (buffer->freed)
-    return fail({Kind::use_after_free, "buffer '" + buffer->name + "' is freed twice"});
+  if (buffer->freed) {
+    return go_on_after(Kind::use_after_free, CALLER,
+                       [&] { return "buffer '" + buffer->name + "' is freed twice"; });
+  }
+  if (has_unconfirmed_store) confirm_store();
+  forget_buffers_of_sites();
   heap.release(*buffer);
 }
 [[gnu::alias("kassay_device_free")]] void kassay_device_ZdlPv(void*);

@@ -17,7 +17,8 @@ void check_watched_access(const void* address, std::size_t size, Use use, const 
 /// Takes no lock for the memory that is only the host's.
 [[gnu::always_inline]] inline void check_host_access(const void* address, std::size_t size, Use use,
                                                      const void* site) {
-  if (heap.find(address) != nullptr || host_allocations != 0) [[unlikely]] {
+  if (heap.has(address) || host_heap.has(address) || host_variables.may_hold(address))
+      [[unlikely]] {
     check_watched_access(address, size, use, site);
   }
 }

@@ -1,6 +1,8 @@
 #include "emulator/checks/locks.hpp"
 
-#include "emulator/runtime/scheduler.hpp"
+#include <algorithm>
+
+#include "emulator/runtime/running.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -35,6 +37,8 @@ Epoch note_signal(const void* address) {
   Holder& holder = holders[running.order.thread];
   return holder.holds(address) ? holder.unlock() : 0;
 }
+
+void forget_locks() { std::ranges::fill(holders, Holder{}); }
 
 Epoch last_unlock() { return holders[running.order.thread].unlocked_at; }
 

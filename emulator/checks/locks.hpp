@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "emulator/checks/history.hpp"
+#include "emulator/checks/order.hpp"
 
 namespace kassay::emulator {
 
@@ -13,6 +13,9 @@ Epoch note_exchange(const void* address, std::uint64_t old_bits, std::uint64_t n
 
 /// The same for a volatile store. Its value is not known, so it opens any lock at its address.
 Epoch note_signal(const void* address);
+
+/// For when logical time starts again.
+void forget_locks();
 
 /// When a thread with the running one's index last opened a lock.
 Epoch last_unlock();

@@ -5,7 +5,10 @@
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
-#include "emulator/runtime/scheduler.hpp"
+#include "emulator/runtime/faults.hpp"
+#include "emulator/runtime/meetings.hpp"
+#include "emulator/runtime/running.hpp"
+#include "emulator/runtime/shared_memory.hpp"
 #include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {
@@ -18,9 +21,9 @@ struct Conflict {
 
   const char* data() const { return reinterpret_cast<const char*>(buffer->start + offset); }
   const void* site_of_read() const { return (is_atomic(rival.use()) ? access : rival).site(); }
-  Fault fault() const {
-    return {Kind::race, buffer->describe(to_string(access.use()), offset, size),
-            describe_rival(rival)};
+  std::string what() const { return buffer->describe(to_string(access.use()), offset, size); }
+  void report_later() const {
+    go_on_after_earlier_race(access, rival, [&] { return what(); });
   }
 };
 
@@ -60,72 +63,77 @@ bool is_guess(const void* site) {
 }
 
 /// `conflict` describes the access, and has no rival yet.
-void record_in(History::Cell& cell, Conflict conflict, Epoch horizon) {
+void record_in(Cell& cell, Conflict& conflict) {
   const Order& order = running.order;
+  const Epoch horizon = order.horizons[conflict.buffer->is_shared];
   const Use use = conflict.access.use();
+  const Access write = cell.write;
   bool repeats_write = false, guesses = false;
   for (Access* const earlier : {&cell.write, &cell.others[0], &cell.others[1]}) {
-    if (!order.races(*earlier, use, horizon) || is_handed_over(*earlier, conflict.data(), use)) {
+    const Use other = earlier->use();
+    if (!order.races(*earlier, use, horizon)) continue;
+    if (other != Use::copy && (has_met(*earlier) || is_handed_over(*earlier, conflict.data(), use)))
       continue;
-    }
     conflict.rival = *earlier;
-    if (earlier->epoch() < order.launch) stop_launch(conflict.fault());
-    if (is_store(use) && is_store(earlier->use())) {
+    const bool may_be_harmless = earlier->epoch() >= order.launch && other != Use::copy;
+    if (may_be_harmless && is_store(use) && is_store(other)) {
       expect_same_value(conflict);
       repeats_write |= earlier == &cell.write;
-    } else if (repeats_write && is_load(earlier->use()) && earlier->epoch() >= cell.write.epoch()) {
+    } else if (repeats_write && is_load(other) && earlier->epoch() > write.epoch()) {
       *earlier = {};  // It read the value that is now stored again.
-    } else if (is_read_and_atomic(use, earlier->use())) {
+    } else if (may_be_harmless && is_read_and_atomic(use, other)) {
       expect_guess(conflict);
       guesses = use == Use::read;
     } else {
-      stop_launch(conflict.fault());
+      go_on_after_race(conflict.access.site(), *earlier, [&] { return conflict.what(); });
     }
   }
-  if (repeats_write && cell.write.use() == Use::write) {
-    const Access& write = cell.write;
-    cell.slot(Use::echo, order, horizon) = {write.epoch(), write.thread(), Use::echo, write.site()};
+  if (repeats_write && write.use() == Use::write) {
+    cell.record({write.epoch(), write.thread(), Use::echo, write.site_number()}, order, horizon);
   }
-  // A guess leaves the atomic in place, for other reads to meet.
-  Access& slot =
-      guesses ? cell.others[is_atomic(cell.others[0].use())] : cell.slot(use, order, horizon);
-  slot = conflict.access;
+  if (guesses) {
+    cell.others[is_atomic(cell.others[0].use())] =
+        conflict.access;  // Other reads may meet the atomic.
+  } else {
+    cell.record(conflict.access, order, horizon);
+  }
 }
 
 }  // namespace
 
-void record_among_rivals(Buffer& buffer, std::size_t offset, std::size_t size, Access access,
-                         Epoch horizon) {
+void record_among_rivals(Buffer& buffer, std::size_t offset, std::size_t size, Access access) {
   if (has_unconfirmed_store && is_store(access.use())) confirm_store();
-  for (History::Cell& cell : buffer.history.cells_of(offset, size)) {
-    record_in(cell, {&buffer, offset, size, access, {}}, horizon);
-  }
+  Conflict conflict{&buffer, offset, size, access, {}};
+  buffer.history.for_each_cell(offset, size, [&](Cell& cell) { record_in(cell, conflict); });
 }
 
 void confirm_store() {
   has_unconfirmed_store = false;
   const Conflict& store = unconfirmed_store;
-  if (std::memcmp(store.data(), bytes_before_store.data(), store.size) != 0) {
-    stop_launch_at(store.access, store.fault());
-  }
+  if (std::memcmp(store.data(), bytes_before_store.data(), store.size) != 0) store.report_later();
 }
 
 void note_guess(const void* address, std::size_t size) {
-  Buffer* const buffer = find_buffer(address);
+  Buffer* buffer = find_shared(address);
+  if (buffer == nullptr) buffer = find_buffer(address);
   if (buffer == nullptr || !buffer->holds(buffer->offset_of(address), size)) return;
   const Order& order = running.order;
-  for (Access& read : buffer->history.cells_of(buffer->offset_of(address), size)[0].others) {
-    if (read.use() != Use::read || read.thread() != order.thread || read.epoch() < order.barrier) {
-      continue;
+  buffer->history.for_each_cell(buffer->offset_of(address), size, [&](Cell& cell) {
+    for (Access& read : cell.others) {
+      if (read.use() != Use::read || read.thread() != order.thread ||
+          read.epoch() < order.barrier || !order.is_own_block(read.epoch())) {
+        continue;
+      }
+      if (std::ranges::count(guess_sites, read.site()) == 0) guess_sites.push_back(read.site());
+      read = {};
     }
-    if (std::ranges::count(guess_sites, read.site()) == 0) guess_sites.push_back(read.site());
-    read = {};
-  }
+  });
 }
 
 void confirm_guesses() {
-  const auto race = std::ranges::find_if_not(possible_guesses, is_guess, &Conflict::site_of_read);
-  if (race != possible_guesses.end()) stop_launch_at(race->access, race->fault());
+  for (const Conflict& conflict : possible_guesses) {
+    if (!is_guess(conflict.site_of_read())) conflict.report_later();
+  }
   possible_guesses.clear();
   guess_sites.clear();
 }

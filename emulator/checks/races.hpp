@@ -7,9 +7,8 @@
 
 namespace kassay::emulator {
 
-/// Takes over from History::record where that has found a rival. It does not return from a race.
-void record_among_rivals(Buffer& buffer, std::size_t offset, std::size_t size, Access access,
-                         Epoch horizon);
+/// Remembers an access that has a rival, and reports it if it is a race.
+void record_among_rivals(Buffer& buffer, std::size_t offset, std::size_t size, Access access);
 
 /// A hook runs before its store, so only later can that be seen to have repeated a rival's value.
 inline constinit bool has_unconfirmed_store = false;

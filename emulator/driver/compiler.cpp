@@ -23,8 +23,9 @@ const Words both_passes =
 
 /// They follow the program's own, so that what is checked does not depend on those.
 const Words device_pass = {
-    "-O1", "-g1", "-fsanitize=bounds-strict,alignment,signed-integer-overflow", "-fno-fast-math",
-    "-fno-math-errno", "-ffp-contract=off", "-fno-stack-protector",
+    "-O1", "-g1",
+    "-fsanitize=bounds-strict,alignment,signed-integer-overflow,integer-divide-by-zero,return",
+    "-fno-fast-math", "-fno-math-errno", "-ffp-contract=off", "-fno-stack-protector",
     // Only kernels, and what they reach, are kept.
     "-fwhole-program", "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
     "-fno-threadsafe-statics",

@@ -3,15 +3,35 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "emulator/checks/findings.hpp"
 #include "emulator/checks/history.hpp"
 #include "emulator/include/emulated/kernel.hpp"
 
 namespace kassay::emulator {
+
+/// A 0 or 1 for each byte. Zeros cost nothing until they are changed.
+class Flags {
+ public:
+  Flags() = default;
+  Flags(std::size_t count, bool are_set);
+
+  std::uint8_t* data() const { return data_.get(); }
+
+ private:
+  struct Free {
+    void operator()(std::uint8_t* data) const { std::free(data); }
+  };
+
+  std::unique_ptr<std::uint8_t, Free> data_;
+};
+
+/// Asks for huge pages where a range has room for them, which saves most of its page faults.
+void prefer_huge_pages(void* data, std::size_t bytes);
 
 struct Buffer {
   Buffer() = default;
@@ -23,7 +43,7 @@ struct Buffer {
     return reinterpret_cast<std::uintptr_t>(address) - start;
   }
   bool holds(std::size_t offset, std::size_t bytes) const {
-    return !freed && offset <= size && bytes <= size - offset;
+    return !freed && !is_out_of_reach && offset <= size && bytes <= size - offset;
   }
   /// Such as "read of 8 bytes at offset 80 of buffer 'x' (80 bytes)".
   std::string describe(std::string_view use, std::size_t offset, std::size_t bytes) const;
@@ -32,12 +52,13 @@ struct Buffer {
 
   std::uintptr_t start = 0;
   std::size_t size = 0;
+  Flags initialised;
+  History history;
+  bool is_shared = false;
+  bool freed = false;
+  bool is_out_of_reach = false;  ///< Of the device whose work is running.
   Space space = Space::global;
   int device = 0;
-  bool freed = false;
-  Epoch last_block = 0;                   ///< For shared memory, the block that last used it.
-  std::vector<std::uint8_t> initialised;  ///< 0 or 1 for each byte.
-  History history;
   std::string name;
   CallStack origin;  ///< Of an allocation that has been given no name.
 };

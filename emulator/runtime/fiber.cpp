@@ -16,25 +16,34 @@ Fiber& Fiber::number(int index) {
     const auto stack = boost::context::protected_fixedsize_stack(stack_size).allocate();
     fiber.bottom_ = reinterpret_cast<std::uintptr_t>(stack.sp) - stack_size;
     // Staggered, or the tops of all the stacks would compete for the same few cache lines.
-    fiber.usable_ = stack_size - index % 16 * 256;
+    fiber.top_ = static_cast<char*>(stack.sp) - index % 64 * 320;
   }
   return fiber;
 }
 
-void Fiber::start(void (*entry)()) {
-  entry_ = entry;
-  other_side_ = context::make_fcontext(reinterpret_cast<void*>(bottom_ + usable_), usable_,
-                                       [](context::transfer_t from) {
-                                         Fiber& self = *static_cast<Fiber*>(from.data);
-                                         self.other_side_ = from.fctx;
-                                         self.entry_();
-                                         self.suspend();
-                                       });
-  resume();
+void Fiber::start(Fiber& other, void (*entry)()) {
+  static void (*next_entry)() = nullptr;
+  next_entry = entry;
+  const auto begin = [](context::transfer_t from) {
+    static_cast<Fiber*>(from.data)->context_ = from.fctx;
+    next_entry();
+  };
+  context::jump_fcontext(context::make_fcontext(other.top_, stack_size / 2, begin), this);
 }
 
-void Fiber::resume() { other_side_ = context::jump_fcontext(other_side_, this).fctx; }
+void Fiber::switch_to(Fiber& other) {
+  // Unlike a jump, this ends in a return, which keeps the processor's guesses of later ones right.
+  context::ontop_fcontext(other.context_, this, [](context::transfer_t from) {
+    static_cast<Fiber*>(from.data)->context_ = from.fctx;
+    return from;
+  });
+}
 
-void Fiber::suspend() { other_side_ = context::jump_fcontext(other_side_, this).fctx; }
+std::string_view Fiber::contents() const { return {static_cast<const char*>(context_), top_}; }
+
+void Fiber::restore(std::string_view contents) {
+  context_ = top_ - contents.size();
+  contents.copy(static_cast<char*>(context_), contents.size());
+}
 
 }  // namespace kassay::emulator

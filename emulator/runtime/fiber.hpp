@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace kassay::emulator {
 
@@ -15,19 +16,21 @@ class Fiber {
   /// The fibers are made when first asked for, and last as long as the program.
   static Fiber& number(int index);
 
-  /// Runs `entry` until it suspends or returns, abandoning whatever ran here before.
-  void start(void (*entry)());
-  void resume();
-  /// Called on the fiber, returns to the caller of `start` or `resume`.
-  void suspend();
+  /// Each suspends this fiber, which is the running one. `entry` must not return, and replaces
+  /// whatever ran on that fiber before.
+  void start(Fiber& other, void (*entry)());
+  void switch_to(Fiber& other);
+
+  /// The part of a suspended fiber's stack that is in use.
+  std::string_view contents() const;
+  void restore(std::string_view contents);
 
   std::uintptr_t stack_bottom() const { return bottom_; }
 
  private:
   std::uintptr_t bottom_ = 0;
-  std::size_t usable_ = 0;
-  void (*entry_)() = nullptr;
-  void* other_side_ = nullptr;
+  char* top_ = nullptr;
+  void* context_ = nullptr;
 };
 
 }  // namespace kassay::emulator

@@ -18,6 +18,10 @@ class Heap {
   void release(Buffer& buffer);
   void release_all();
 
+  bool has(const void* address) const {
+    return reinterpret_cast<std::uintptr_t>(address) - start_ < used_;
+  }
+
   /// The buffer whose slot holds the address, if any.
   Buffer* find(const void* address) const {
     const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) - start_;
@@ -27,7 +31,7 @@ class Heap {
   std::uintptr_t start() const { return start_; }
   std::uintptr_t end() const { return start_ + used_; }
 
-  /// A share of the host's memory that leaves room for the access history.
+  /// A share of the host's memory that leaves room for what the checks know of it.
   static std::size_t capacity();
   std::size_t available() const { return capacity() - allocated_; }
 
@@ -40,13 +44,20 @@ class Heap {
  private:
   static constexpr std::size_t smallest_slot = 1 << 16;
 
+  struct Lists;
+
+  Lists& lists();
   Buffer* add_slot(std::size_t slot);
 
   std::uintptr_t start_ = 0;
-  std::size_t used_ = 0, allocated_ = 0, allocations_ = 0;
+  std::size_t range_ = 0, used_ = 0, allocated_ = 0, allocations_ = 0;
   Buffer** owners_ = nullptr;
+  Lists* lists_ = nullptr;
 };
 
 inline constinit Heap heap;
+
+/// For pinned and managed memory. It is never closed.
+inline constinit Heap host_heap;
 
 }  // namespace kassay::emulator

@@ -3,15 +3,15 @@
 #include <link.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iterator>
 #include <map>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "emulator/runtime/heap.hpp"
 #include "emulator/runtime/limits.hpp"
-#include "emulator/runtime/variation.hpp"
+#include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {
 
@@ -43,13 +43,7 @@ std::map<const volatile void*, void*>& device_copies() {
   return by_shadow;
 }
 
-constexpr std::size_t host_margin = 16384;
-
 bool is_on_host(Space space) { return space == Space::pinned || space == Space::managed; }
-
-std::size_t margin_of(Space space) {
-  return space == Space::shared ? shared_margin : is_on_host(space) ? host_margin : 0;
-}
 
 struct Segment {
   std::uintptr_t start, size;
@@ -76,12 +70,13 @@ std::vector<Segment> read_only_segments() {
 
 void register_variable(Space space, const char* name, const volatile void* data, std::size_t size,
                        const void* file) {
-  const std::size_t margin = file == nullptr ? margin_of(space) : 0;
+  const std::size_t margin = space == Space::shared ? shared_margin : 0;
   const std::uintptr_t begin = reinterpret_cast<std::uintptr_t>(data) - margin;
   if (variables().contains(begin)) return;
   // Device variables start as zeros, and the host's writes to what it shares can go unseen.
   variables().try_emplace(begin, size + 2 * margin,
                           Buffer(space, name, data, size, space != Space::shared));
+  if (is_on_host(space)) host_variables.add(begin, size);
   if (file == nullptr) return;
   unmatched().emplace(std::pair(file, name), const_cast<void*>(data));
   if (space == Space::managed) device_copies()[data] = const_cast<void*>(data);
@@ -99,26 +94,32 @@ void* device_copy_of(const void* symbol) {
 }
 
 void* allocate_on_host(Space space, std::size_t bytes) {
-  void* block = nullptr;
-  if (posix_memalign(&block, 256, bytes + 2 * host_margin) != 0) return nullptr;
-  void* const data = static_cast<char*>(block) + host_margin;
-  fill_undefined(data, bytes);
-  register_variable(space, space == Space::pinned ? "pinned allocation" : "managed allocation",
-                    data, bytes);
-  ++host_allocations;
-  return data;
+  Buffer* const buffer = host_heap.allocate(bytes);
+  if (buffer == nullptr) return nullptr;
+  buffer->space = space;
+  buffer->name = space == Space::pinned ? "pinned allocation" : "managed allocation";
+  buffer->origin = CallStack::current();
+  buffer->initialised = Flags(bytes, true);  // The host's writes can go unseen.
+  return reinterpret_cast<void*>(buffer->start);
 }
 
 Buffer* find_host_allocation(const void* address) {
-  Buffer* const buffer = host_allocations == 0 ? nullptr : find_variable(address);
+  if (Buffer* const allocation = host_heap.find(address)) return allocation;
+  Buffer* const buffer = host_variables.may_hold(address) ? find_variable(address) : nullptr;
   return buffer != nullptr && is_on_host(buffer->space) ? buffer : nullptr;
 }
 
 void release_on_host(const Buffer& allocation) {
-  const std::uintptr_t block = allocation.start - host_margin;
-  variables().erase(block);
-  --host_allocations;
-  std::free(reinterpret_cast<void*>(block));
+  host_heap.release(*host_heap.find(reinterpret_cast<void*>(allocation.start)));
+}
+
+void pin_range(void* data, std::size_t bytes) {
+  register_variable(Space::pinned, "registered memory", data, bytes);
+}
+
+void unpin_range(const Buffer& range) {
+  forget(range);
+  variables().erase(range.start);
 }
 
 Buffer* find_variable(const void* address) {

@@ -57,7 +57,7 @@ bool fuses(const Kernel& kernel) {
   return (place >> mixture / 2 % 3) % 2 == mixture % 2;
 }
 
-void tolerate_uninitialised_reads(bool tolerate) { tolerates_uninitialised_reads = tolerate; }
+void tolerate_undefined_values(bool tolerate) { tolerates_undefined_values = tolerate; }
 
 std::uint64_t undefined_word(std::size_t index) {
   return repeats_one_byte() ? repeated_bytes[variation] * 0x0101010101010101ULL

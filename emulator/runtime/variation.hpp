@@ -5,6 +5,6 @@
 
 namespace kassay::emulator {
 
-inline constinit bool tolerates_uninitialised_reads = false;
+inline constinit bool tolerates_undefined_values = false;
 
 }  // namespace kassay::emulator

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "emulator/checks/history.hpp"
+#include "emulator/checks/order.hpp"
 #include "emulator/include/emulated/synchronisation.hpp"
 #include "emulator/runtime/limits.hpp"
 
@@ -28,7 +28,9 @@ struct Warp {
   /// lanes, or none if there is no such operation.
   unsigned complete_operation(Epoch& now);
 
-  unsigned alive = 0, waiting = 0;
+  unsigned alive = 0;
+  unsigned waiting = 0;  ///< For an operation.
+  unsigned paused = 0;   ///< In a spin, to go on once others have run.
   Request requests[lanes_per_warp] = {};
   Epoch joined[lanes_per_warp][lanes_per_warp] = {};  ///< A row is that lane's Order::lanes.
 

@@ -7,7 +7,9 @@
 #include <iterator>
 #include <map>
 
-#include "emulator/runtime/scheduler.hpp"
+#include "emulator/checks/locks.hpp"
+#include "emulator/runtime/running.hpp"
+#include "emulator/runtime/turns.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -21,6 +23,7 @@ struct Range {
 struct Work {
   Label label;
   Timeline timeline;
+  std::uint64_t number;
   Epoch start, end;
   /// Kept out of the buffers' history, which is costly, until some work is concurrent with this.
   std::vector<Range> ranges = {};
@@ -48,52 +51,68 @@ const Work* concurrent_at(Epoch epoch) {
   return found ? *std::prev(later) : nullptr;
 }
 
+/// An access has room for only so many epochs. What is unfinished by then counts as waited for.
+void start_time_again() {
+  for (auto& [timeline, queue] : unfinished()) queue.clear();
+  running.order.now = 0;
+  work_numbers.first_of_era = work_numbers.current;
+  forget_locks();
+}
+
 void take_view(const Clock& clock) {
+  work_numbers.oldest_unfinished = work_numbers.current += WorkNumbers::step;
+  if (running.order.now > Access::last_epoch / 2) start_time_again();
   concurrent.clear();
   for (auto& [timeline, queue] : unfinished()) {
-    const Epoch known = clock.at(timeline);
-    for (auto work = queue.rbegin(); work != queue.rend() && work->start > known; ++work) {
+    if (queue.empty()) continue;
+    work_numbers.oldest_unfinished = std::min(work_numbers.oldest_unfinished, queue.front().number);
+    const std::uint64_t known = clock.at(timeline);
+    for (auto work = queue.rbegin(); work != queue.rend() && work->number > known; ++work) {
       concurrent.push_back(&*work);
     }
   }
   std::ranges::sort(concurrent, {}, &Work::start);
   for (Work* work : concurrent) {
     for (const auto& [buffer, offset, bytes, use] : std::exchange(work->ranges, {})) {
-      buffer->history.backdate(offset, bytes, Access(work->start, 0, use, nullptr));
+      buffer->history.backdate(offset, bytes, Access(work->start, 0, use));
     }
   }
   Order& order = running.order;
-  order.launch = order.block = order.barrier = ++order.now;
-  order.settled = concurrent.empty() ? order.launch : concurrent.front()->start;
+  order.launch = order.block = order.turn = order.barrier = ++order.now;
+  order.cluster_barrier = 0;
+  order.horizons[0] = concurrent.empty() ? order.launch : concurrent.front()->start;
   order.thread = 0;
 }
 
 std::string name_of(Timeline timeline) {
-  const std::string stream =
-      timeline.stream == 0 ? "the default stream" : fmt::format("stream {}", timeline.stream);
+  const std::string stream = timeline.stream == 0 ? "the default stream"
+                             : timeline.stream < 0
+                                 ? fmt::format("the default stream of device {}", -timeline.stream)
+                                 : fmt::format("stream {}", timeline.stream);
   return timeline.branch == 0 ? stream : "a branch of a graph in " + stream;
 }
 
 }  // namespace
 
-Epoch Clock::at(Timeline timeline) const {
-  const auto entry = std::ranges::find(entries_, timeline, &std::pair<Timeline, Epoch>::first);
+std::uint64_t Clock::at(Timeline timeline) const {
+  const auto entry =
+      std::ranges::find(entries_, timeline, &std::pair<Timeline, std::uint64_t>::first);
   return entry == entries_.end() ? 0 : entry->second;
 }
 
-void Clock::advance(Timeline timeline, Epoch epoch) {
-  for (auto& [known, time] : entries_) {
+void Clock::advance(Timeline timeline, std::uint64_t number) {
+  for (auto& [known, latest] : entries_) {
     if (known != timeline) continue;
-    time = std::max(time, epoch);
+    latest = std::max(latest, number);
     return;
   }
   std::erase_if(entries_, [](const auto& entry) { return !unfinished().contains(entry.first); });
-  entries_.emplace_back(timeline, epoch);
+  entries_.emplace_back(timeline, number);
 }
 
 void Clock::join(const Clock& other) {
-  for (const auto& [timeline, epoch] : other.entries_) {
-    if (unfinished().contains(timeline)) advance(timeline, epoch);
+  for (const auto& [timeline, number] : other.entries_) {
+    if (unfinished().contains(timeline)) advance(timeline, number);
   }
 }
 
@@ -102,8 +121,10 @@ CurrentWork::CurrentWork(Timeline timeline, Clock& clock, const Label& label) {
   if (queue.size() == queue_length) queue.pop_front();
   take_view(clock);
   is_host_view = false;
-  current = &queue.emplace_back(Work{label, timeline, running.order.now, running.order.now});
-  clock.advance(timeline, current->start);
+  current = &queue.emplace_back(
+      Work{label, timeline, work_numbers.current, running.order.now, running.order.now});
+  has_unfinished_work = true;
+  clock.advance(timeline, current->number);
 }
 
 CurrentWork::~CurrentWork() { std::exchange(current, nullptr)->end = running.order.now; }
@@ -123,10 +144,18 @@ void touch(Buffer& buffer, std::size_t offset, std::size_t bytes, Use use, std::
     return;
   }
   const Order& order = running.order;
-  const Access access(order.now, 0, use, nullptr);
-  if (const Access* rival = buffer.history.record(offset, bytes, access, order, order.settled)) {
-    throw Fault{Kind::race, buffer.describe(role, offset, bytes), describe_rival(*rival)};
+  if (const auto rival = buffer.history.record(offset, bytes, {order.now, 0, use}, order)) {
+    report_in_work({.kind = Kind::race,
+                    .what = buffer.describe(role, offset, bytes),
+                    .other_side = describe_rival(*rival),
+                    .other_site = rival->site()});
   }
+}
+
+void report_in_work(Fault fault) {
+  fault.is_acceptable = true;
+  const Trace origin = current->label.origin.trace();
+  report(fault, current->label.title(), origin.empty() ? current_trace() : origin);
 }
 
 void forget(const Buffer& buffer) {
@@ -139,24 +168,26 @@ void forget(const Buffer& buffer) {
 
 void finish(const Clock& clock) {
   for (auto& [timeline, queue] : unfinished()) {
-    const Epoch known = clock.at(timeline);
-    while (!queue.empty() && queue.front().start <= known) queue.pop_front();
+    const std::uint64_t known = clock.at(timeline);
+    while (!queue.empty() && queue.front().number <= known) queue.pop_front();
   }
   std::erase_if(unfinished(), [](const auto& entry) { return entry.second.empty(); });
+  has_unfinished_work = !unfinished().empty();
   is_host_view = false;
 }
 
 void finish_all() {
   unfinished().clear();
+  has_unfinished_work = false;
   is_host_view = false;
 }
 
 bool poll(const Clock& clock) {
   bool is_ready = true;
   for (auto& [timeline, queue] : unfinished()) {
-    const Epoch known = clock.at(timeline);
+    const std::uint64_t known = clock.at(timeline);
     for (Work& work : queue) {
-      if (work.start <= known) is_ready &= std::exchange(work.was_polled, true);
+      if (work.number <= known) is_ready &= std::exchange(work.was_polled, true);
     }
   }
   if (is_ready) finish(clock);

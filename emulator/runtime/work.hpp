@@ -2,6 +2,7 @@
 // and so able to race with later work, until the host has waited for it.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,15 +22,15 @@ struct Timeline {
   auto operator<=>(const Timeline&) const = default;
 };
 
-/// What is ordered before some point: for each timeline, when the latest such work began.
+/// What is ordered before some point: for each timeline, the number of the latest such work.
 class Clock {
  public:
-  Epoch at(Timeline timeline) const;
-  void advance(Timeline timeline, Epoch epoch);
+  std::uint64_t at(Timeline timeline) const;
+  void advance(Timeline timeline, std::uint64_t number);
   void join(const Clock& other);
 
  private:
-  std::vector<std::pair<Timeline, Epoch>> entries_;
+  std::vector<std::pair<Timeline, std::uint64_t>> entries_;
 };
 
 /// What findings call a piece of work.
@@ -49,8 +50,14 @@ class CurrentWork {
   ~CurrentWork();
 };
 
-/// Notes that the current work, a copy or library call, uses this range. Throws a Fault at a race.
+/// Notes that the current work, a copy or library call, uses this range.
 void touch(Buffer& buffer, std::size_t offset, std::size_t bytes, Use use, std::string_view role);
+
+/// Reports a fault of the current work, which goes on.
+void report_in_work(Fault fault);
+
+/// May be read with no lock.
+inline constinit std::atomic<bool> has_unfinished_work = false;
 
 /// Drops what `touch` has noted of a buffer that is about to be freed.
 void forget(const Buffer& buffer);

@@ -16,9 +16,9 @@ bool may_be_harmless(const Symptom& symptom, const Signature& signature) {
 }
 
 struct Tolerant {
-  Tolerant() { emulator::tolerate_uninitialised_reads(true); }
+  Tolerant() { emulator::tolerate_undefined_values(true); }
   Tolerant(const Tolerant&) = delete;
-  ~Tolerant() { emulator::tolerate_uninitialised_reads(false); }
+  ~Tolerant() { emulator::tolerate_undefined_values(false); }
 };
 
 bool passes_with_every_filling(const std::function<void()>& attempt) try {

@@ -33,6 +33,7 @@ enum class Kind {
   unsupported,  ///< It may be correct CUDA, but the emulator cannot run it.
   signed_overflow,
   deadlock,
+  division_by_zero,  ///< Of integers.
 };
 
 /// The words with which a finding's message starts, such as "use after free".
@@ -87,7 +88,7 @@ void name_buffer(const void* device_pointer, std::string name);
 void set_variation(unsigned variation);
 
 /// While this is on, an uninitialised read is no finding, and gives the variation's bytes.
-void tolerate_uninitialised_reads(bool tolerate);
+void tolerate_undefined_values(bool tolerate);
 
 /// A library call counts as a launch of one thread.
 struct Launch {

@@ -139,7 +139,8 @@ const Planted planted[] = {
     {"missing_fence", Kind::race, "block (0, 0, 0)", "unfenced"},
     {"fence_too_early", Kind::race, "block (0, 0, 0)", "unfenced"},
     {"fence_too_narrow", Kind::race, "block (0, 0, 0)", "unfenced"},
-    {"spin_on_later_block", Kind::endless_block, "does not support a thread that spins"},
+    {"spin_on_absent_block", Kind::deadlock, "while block (1, 0, 0), thread (0, 0, 0) spins",
+     "absent"},
     {"endless_loop_with_barrier", Kind::endless_block, "KASSAY_BLOCK_SECONDS"},
 };
 

@@ -23,7 +23,7 @@ class Variation : public ::testing::Test {
 
   void TearDown() override {
     emulator::set_variation(0);
-    emulator::tolerate_uninitialised_reads(false);
+    emulator::tolerate_undefined_values(false);
     const auto finding = emulator::take_finding();
     EXPECT_FALSE(finding) << finding->message;
   }
@@ -50,7 +50,7 @@ TEST_F(Variation, FillsUnwrittenMemoryWhoseReadsAreTolerated) {
   const auto finding = emulator::take_finding();
   ASSERT_TRUE(finding);
   EXPECT_EQ(finding->kind, emulator::Kind::uninitialised_read);
-  emulator::tolerate_uninitialised_reads(true);
+  emulator::tolerate_undefined_values(true);
   EXPECT_THAT(run("unwritten_values", 1), Each(0));
   EXPECT_THAT(run("unwritten_values", 2), Each(0x77777777));
 }

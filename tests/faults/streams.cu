@@ -219,9 +219,9 @@ void fence_too_narrow() {
 
 __global__ void wait_for_all_blocks(unsigned* arrived) {
   atomicAdd(arrived, 1);
-  while (atomicAdd(arrived, 0) < gridDim.x) __nanosleep(1);  // fault: spin_on_later_block
+  while (atomicAdd(arrived, 0) <= gridDim.x) __nanosleep(1);  // fault: absent, other: absent
 }
-void spin_on_later_block() { wait_for_all_blocks<<<2, 1>>>(zeros<unsigned>(1)); }
+void spin_on_absent_block() { wait_for_all_blocks<<<2, 1>>>(zeros<unsigned>(1)); }
 
 __global__ void meet_for_ever(const int* never) {
   while (*never == 0) __syncthreads();  // fault: endless_loop_with_barrier

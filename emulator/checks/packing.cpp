@@ -1,0 +1,47 @@
+#include "emulator/checks/packing.hpp"
+
+#include <utility>
+
+namespace kassay::emulator {
+namespace {
+
+std::uint64_t expected(std::span<const std::uint64_t> words, std::size_t i, std::size_t stride) {
+  if (i >= 2 * stride) return 2 * words[i - stride] - words[i - 2 * stride];
+  return i >= stride ? words[i - stride] : 0;
+}
+
+}  // namespace
+
+Packed pack(std::span<const std::uint64_t> words) {
+  Packed best;
+  std::size_t most = words.size_bytes() / 2 / sizeof(Packed::Surprise);
+  // A cell has three words, and a thread often takes several cells.
+  for (const std::uint32_t cells : {1, 4, 6, 16}) {
+    Packed packed{static_cast<std::uint32_t>(words.size()), 3 * cells};
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (words[i] == expected(words, i, packed.stride)) continue;
+      packed.surprises.push_back({static_cast<std::uint16_t>(i), words[i]});
+      if (packed.surprises.size() >= most) break;
+    }
+    if (packed.surprises.size() >= most) continue;
+    most = packed.surprises.size();
+    best = std::move(packed);
+    if (most < words.size() / 16) break;
+  }
+  best.surprises.shrink_to_fit();
+  return best;
+}
+
+void unpack(const Packed& packed, std::span<std::uint64_t> words) {
+  std::size_t i = 0;
+  const auto fill_to = [&, stride = packed.stride](std::size_t end) {
+    for (; i < end; ++i) words[i] = expected(words, i, stride);
+  };
+  for (const Packed::Surprise& surprise : packed.surprises) {
+    fill_to(surprise.index);
+    words[i++] = surprise.word;
+  }
+  fill_to(words.size());
+}
+
+}  // namespace kassay::emulator
