@@ -42,11 +42,13 @@ void close_oldest_page() {
     page.packed = pack(words_of(page.cells));
     if (page.packed.size == 0) return;
   }
+  close_peepholes();
   page.key = 0;
   page.cells = std::vector<Cell>();
 }
 
 void split_cells(Page& page, std::size_t bytes, int shift) {
+  close_peepholes();
   std::vector<Cell> cells(((bytes - 1) >> shift) + 1);
   for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = page.cells[i >> (page.shift - shift)];
   page.cells = std::move(cells);
@@ -62,7 +64,10 @@ void History::open(std::size_t offset, int shift) {
   Page& page = page_at(offset);
   const std::size_t bytes = std::min(page_size, bytes_ - offset / page_size * page_size);
   unlist(page);
-  while (listed_bytes > bytes_of_open_pages) close_oldest_page();
+  if (listed_bytes > bytes_of_open_pages) {
+    // Many at once, since each time closes the peepholes.
+    while (listed_bytes > bytes_of_open_pages / 256 * 255) close_oldest_page();
+  }
   if (page.last_work != work_numbers.current) page.unpackings = 0;
   if (page.last_work == 0 || is_finished(page)) {
     // What it holds can race with nothing, and is as good as zeros until time starts again.

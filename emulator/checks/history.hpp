@@ -22,18 +22,37 @@ struct Cell {
   Access write;
   Access others[2];  ///< Reads, atomics, echoes and copies.
 
-  /// Remembers a plain read or write, unless that needs more thought.
+  /// Remembers a read, write or atomic, unless that needs more thought.
   template <Use U>
   [[gnu::always_inline]] bool record_plainly(Access access, const Order& order, Epoch horizon) {
     constexpr std::uint64_t unusual = std::uint64_t(Use::echo) << Access::use_shift;
-    if (((others[0].stamp | others[1].stamp) & unusual) != 0) return false;
-    if (!order.plainly_follows(write, horizon)) return false;
-    if constexpr (U == Use::read) {
-      // Whatever races with a read of the thread's own write, races with that write.
-      if (write.shares_moment_with(access)) return true;
+    if constexpr (U == Use::atomic) {
+      const auto is_no_rival = [&](Access other) {
+        return other.use() == U || ((other.stamp & unusual) == 0 && other.stamp < horizon);
+      };
+      if (!order.plainly_follows(write, horizon) || !is_no_rival(others[0]) ||
+          !is_no_rival(others[1]))
+        return false;
       others[order.plainly_follows(others[0], horizon) ? 0 : 1] = access;
+      return true;
+    }
+    if (((others[0].stamp | others[1].stamp) & unusual) != 0) [[unlikely]]
+      return false;
+    if (write.stamp >= horizon) {
+      if (!order.plainly_follows(write, horizon)) [[unlikely]]
+        return false;
+      // Whatever races with a read of the thread's own write, races with that write.
+      if (U == Use::read && write.shares_moment_with(access)) return true;
+    }
+    if constexpr (U == Use::read) {
+      if (order.plainly_follows(others[0], horizon)) {
+        others[0] = access;
+      } else {
+        others[1] = access;
+      }
     } else {
       if (!order.plainly_follows(others[0], horizon) || !order.plainly_follows(others[1], horizon))
+          [[unlikely]]
         return false;
       write = access;
     }
@@ -82,7 +101,7 @@ struct WorkNumbers {
   std::uint64_t quick = 0;         ///< `current`, or none in a block that is not checked.
 };
 
-inline constinit WorkNumbers work_numbers;
+[[gnu::visibility("hidden")]] inline constinit WorkNumbers work_numbers;
 
 class History {
  public:

@@ -11,6 +11,7 @@
 #include "emulator/checks/access.hpp"
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/locks.hpp"
+#include "emulator/checks/peephole.hpp"
 #include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/atomics.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
@@ -111,15 +112,20 @@ std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, S
   check_alignment(address, size, CALLER);
   if (kind == Atomic::exchange) mark_initialised(address, size);
   if (kind == Atomic::compare) note_guess(address, size);
-  check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, CALLER);
-  note_poll(address, size);
+  if (scope == Scope::device && size == 4) {
+    check_quickly<4, Use::atomic>(address, CALLER);
+  } else if (scope == Scope::device && size == 8) {
+    check_quickly<8, Use::atomic>(address, CALLER);
+  } else {
+    check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, CALLER);
+  }
   return bits_at(address, size);
 }
 
 void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits) {
   const bool changes = bits != bits_at(address, size),
              exchanges = changes && kind != Atomic::update;
-  running.stores[0] += changes;
+  if (running.on_device()) changes ? note_change() : note_poll(address, size);
   const Epoch locked_at = exchanges ? note_exchange(address, bits_at(address, size), bits) : 0;
   if (size == 8) *static_cast<std::uint64_t*>(address) = bits;
   if (size == 4) *static_cast<std::uint32_t*>(address) = bits;

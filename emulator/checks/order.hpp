@@ -13,6 +13,18 @@ namespace kassay::emulator {
 /// each barrier, fence and flag. It goes on from launch to launch, so history needs no clearing.
 using Epoch = std::uint64_t;
 
+/// Its steps leave room for the rest of an access, whose word can so be compared with any epoch.
+class LogicalClock {
+ public:
+  static constexpr Epoch step = Epoch{1} << 30;
+
+  Epoch operator++() { return time_ += step; }
+  operator Epoch() const { return time_; }
+
+ private:
+  Epoch time_ = 0;
+};
+
 enum class Use : std::uint8_t {
   read,
   poll,  ///< A volatile read, which may watch what atomics and signals change.
@@ -49,18 +61,18 @@ constexpr bool conflict(Use earlier, Use later, bool is_same_block) {
 
 /// One word, because there are three for each element of every buffer.
 struct Access {
-  static constexpr int use_shift = site_bits, thread_shift = use_shift + 3,
-                       epoch_shift = thread_shift + 10;
-  static constexpr Epoch last_epoch = ~Epoch{0} >> epoch_shift;
+  static constexpr int use_shift = site_bits, thread_shift = use_shift + 3;
+  static constexpr Epoch last_epoch = -LogicalClock::step;
+  static_assert(Epoch{max_threads_per_block} << thread_shift == LogicalClock::step);
 
   std::uint64_t stamp;
 
   Access() = default;
   Access(Epoch epoch, int thread, Use use, unsigned site = 0)
-      : stamp(epoch << epoch_shift | std::uint64_t(thread) << thread_shift |
-              std::uint64_t(use) << use_shift | site) {}
+      : stamp(epoch | std::uint64_t(thread) << thread_shift | std::uint64_t(use) << use_shift |
+              site) {}
 
-  Epoch epoch() const { return stamp >> epoch_shift; }
+  Epoch epoch() const { return stamp & -LogicalClock::step; }
   int thread() const { return stamp >> thread_shift & 1023; }
   Use use() const { return static_cast<Use>(stamp >> use_shift & 7); }
   unsigned site_number() const { return stamp % (1 << site_bits); }
@@ -78,7 +90,7 @@ bool is_in_running_cluster(Epoch epoch);
 
 /// What is ordered before the running thread.
 struct Order {
-  Epoch now = 0;
+  LogicalClock now;
   Epoch launch = 0;  ///< When the grid started, or last synchronised.
   Epoch block = 0;   ///< When the block started.
   Epoch turn = 0;    ///< Since when no other block has run.
@@ -86,7 +98,13 @@ struct Order {
   /// All that is earlier is ordered before the thread, in global and in shared memory.
   Epoch horizons[2] = {};
   int thread = 0;
+  std::uint64_t thread_bits = 0;  ///< The same, where an access has it.
   const Epoch* lanes = nullptr;  ///< For each lane of its warp, when a __syncwarp last joined them.
+
+  void select(int number) {
+    thread = number;
+    thread_bits = std::uint64_t(number) << Access::thread_shift;
+  }
 
   bool is_own_block(Epoch epoch) const {
     return epoch >= turn || (epoch >= block && start_of_block(epoch) == block);
@@ -98,8 +116,10 @@ struct Order {
 
   /// The commonest ways to follow an access.
   [[gnu::always_inline]] bool plainly_follows(Access access, Epoch horizon) const {
-    const Epoch epoch = access.epoch();
-    return epoch < horizon || (epoch >= turn && (epoch < barrier || access.thread() == thread));
+    constexpr std::uint64_t thread_mask = LogicalClock::step - (1 << Access::thread_shift);
+    const std::uint64_t stamp = access.stamp;
+    return stamp < horizon ||
+           (stamp >= turn && (stamp < barrier || (stamp & thread_mask) == thread_bits));
   }
 
   bool follows(Access access, Epoch horizon) const {

@@ -10,6 +10,17 @@ std::uint64_t expected(std::span<const std::uint64_t> words, std::size_t i, std:
   return i >= stride ? words[i - stride] : 0;
 }
 
+constexpr std::size_t run = 16;
+
+/// Whether a run of words, which is not the last, holds no surprise.
+bool is_dull_from(std::span<const std::uint64_t> words, std::size_t i, std::size_t stride) {
+  if (i % run != 0 || i < 2 * stride || i + run >= words.size()) return false;
+  std::uint64_t differences = 0;
+  for (std::size_t k = i; k < i + run; ++k)
+    differences |= words[k] + words[k - 2 * stride] - 2 * words[k - stride];
+  return differences == 0;
+}
+
 }  // namespace
 
 Packed pack(std::span<const std::uint64_t> words) {
@@ -19,6 +30,7 @@ Packed pack(std::span<const std::uint64_t> words) {
   for (const std::uint32_t cells : {1, 4, 6, 16}) {
     Packed packed{static_cast<std::uint32_t>(words.size()), 3 * cells};
     for (std::size_t i = 0; i < words.size(); ++i) {
+      while (is_dull_from(words, i, packed.stride)) i += run;
       if (words[i] == expected(words, i, packed.stride)) continue;
       packed.surprises.push_back({static_cast<std::uint16_t>(i), words[i]});
       if (packed.surprises.size() >= most) break;

@@ -37,6 +37,7 @@ void remember_buffer(unsigned site, Buffer& buffer) {
 }
 
 void forget_buffers_of_sites() {
+  close_peepholes();
   for (const unsigned site : sites_with_buffers()) sites[site].buffer = &no_buffer();
   sites_with_buffers().clear();
 }

@@ -15,7 +15,7 @@ struct Site {
 inline constexpr int site_bits = 17;
 
 /// A hash table. Number 0 stands for any unknown place.
-inline constinit Site sites[1 << site_bits] = {};
+[[gnu::visibility("hidden")]] inline constinit Site sites[1 << site_bits] = {};
 
 /// Where the site is, unless another took that slot first.
 inline unsigned first_slot(const void* code) {
@@ -29,6 +29,8 @@ inline unsigned number_of(const void* code) {
 }
 
 void remember_buffer(unsigned site, Buffer& buffer);
+/// For when cells move, or a block must not use them. See peephole.hpp.
+void close_peepholes();
 /// For when a launch ends, or buffers change under it.
 void forget_buffers_of_sites();
 

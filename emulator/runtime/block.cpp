@@ -42,7 +42,7 @@ void for_each_warp(Action action) {
 
 void select_thread(int thread) {
   writable_position.thread = thread_indices[thread];
-  running.order.thread = thread;
+  running.order.select(thread);
   running.order.lanes = warp_of(thread).joined[lane_of(thread)];
 }
 

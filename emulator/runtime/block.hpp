@@ -17,7 +17,6 @@ struct Thread {
   Fiber* fiber = nullptr;
   const void* site = nullptr;    ///< Where it waits.
   const void* polled = nullptr;  ///< What it spins on, if that is memory.
-  int idleness = 0;              ///< Grows while it sees nothing new.
 };
 
 struct Cluster {

@@ -32,6 +32,6 @@ struct Running {
   }
 };
 
-inline constinit Running running;
+[[gnu::visibility("hidden")]] inline constinit Running running;
 
 }  // namespace kassay::emulator

@@ -30,6 +30,7 @@ bool is_checked(std::size_t number) {
 
 void enter(Block& block) {
   const bool checks = is_checked(block.number);
+  if (!checks) close_peepholes();
   running.unchecked_reads = checks ? Fiber::stack_size : -1;
   work_numbers.quick = checks ? work_numbers.current : 0;
   running.order.block = block.start;

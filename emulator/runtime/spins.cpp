@@ -10,18 +10,12 @@
 namespace kassay::emulator {
 namespace {
 
-/// A thread pauses after 16 polls that see nothing new. Others count a little, in case the table
-/// has lost what they saw.
-constexpr int patience = 4096, stale_poll = patience / 16;
-
 struct Poll {
   const void* address;
   std::uint64_t bits;
 };
 
 constinit Poll last_polls[4096] = {};
-
-int& idleness() { return running_block().threads[running.order.thread].idleness; }
 
 /// Clears what earlier calls left below the caller, or two pauses in one state would look
 /// different.
@@ -48,12 +42,12 @@ void note_poll(const void* address, std::size_t size) {
   last = {address, bits};
   running.news += !is_stale;
   running_block().threads[running.order.thread].polled = address;
-  idleness() += is_stale ? stale_poll : 1;
+  idleness[running.order.thread] += is_stale ? stale_poll : 1;
 }
 
-void pause_if_idle(const void* site, const void* address) {
-  if (!running.on_device() || idleness() < patience) return;
-  idleness() = 0;
+void pause_idle_thread(const void* site, const void* address) {
+  if (!running.on_device()) return;
+  idleness[running.order.thread] = 0;
   clear_stack();
   pause_thread(site, address);
 }
@@ -75,6 +69,6 @@ long long clock64() {
 void __nanosleep(unsigned nanoseconds) {
   cycles += 2LL * nanoseconds;
   if (!running.on_device()) return;
-  idleness() += stale_poll;
+  idleness[running.order.thread] += stale_poll;
   pause_if_idle(__builtin_return_address(0), running_block().threads[running.order.thread].polled);
 }

@@ -6,7 +6,7 @@
 
 namespace kassay::emulator {
 
-unsigned Warp::complete_operation(Epoch& now) {
+unsigned Warp::complete_operation(LogicalClock& now) {
   for (unsigned candidates = waiting; candidates != 0; candidates &= candidates - 1) {
     const Request first = requests[std::countr_zero(candidates)];
     if (first.operation == WarpOperation::converge) continue;

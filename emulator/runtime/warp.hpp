@@ -26,7 +26,7 @@ struct Warp {
 
   /// Carries out an operation at which all the live lanes of its mask wait, and returns these
   /// lanes, or none if there is no such operation.
-  unsigned complete_operation(Epoch& now);
+  unsigned complete_operation(LogicalClock& now);
 
   unsigned alive = 0;
   unsigned waiting = 0;  ///< For an operation.

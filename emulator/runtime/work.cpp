@@ -54,7 +54,7 @@ const Work* concurrent_at(Epoch epoch) {
 /// An access has room for only so many epochs. What is unfinished by then counts as waited for.
 void start_time_again() {
   for (auto& [timeline, queue] : unfinished()) queue.clear();
-  running.order.now = 0;
+  running.order.now = {};
   work_numbers.first_of_era = work_numbers.current;
   forget_locks();
 }
@@ -81,7 +81,7 @@ void take_view(const Clock& clock) {
   order.launch = order.block = order.turn = order.barrier = ++order.now;
   order.cluster_barrier = 0;
   order.horizons[0] = concurrent.empty() ? order.launch : concurrent.front()->start;
-  order.thread = 0;
+  order.select(0);
 }
 
 std::string name_of(Timeline timeline) {
