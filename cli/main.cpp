@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "harness/core/process/supervisor.hpp"
 #include "harness/core/process/worker.hpp"
+#include "harness/verify/reach.hpp"
 #include "kernels/runtime/errors.hpp"
 #include "simulation/ranks/launcher.hpp"
 #include "simulation/ranks/ranks.hpp"
@@ -61,6 +62,7 @@ int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file sizes is reported like a full disk.
   if (has_supervisor()) join_supervisor();
   ranks::world();
+  if (const char* const accepted = std::getenv("KASSAY_ACCEPT")) accept_findings(accepted);
   const int status = cli::run_command({argv, argv + argc});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw EnvironmentError("cannot write to standard output");

@@ -13,6 +13,7 @@
 #include "harness/core/process/guard.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/reach.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace kassay::cli {
@@ -80,7 +81,7 @@ class Suite {
     results_.checks = kassay::verify(selection_, failures_);
     if (!compiled_kernels().empty() && !was_stopped())
       results_.resources = resources_json(kernel_uses(results_.checks, is_of_all_kernels()));
-    record(describe_counts(results_.checks));
+    record(describe_acceptances() + describe_unreached() + describe_counts(results_.checks));
   }
 
   void time_steps() {

@@ -40,7 +40,8 @@ function(kassay_add_emulated target)
     string(APPEND warnings ,-Werror)
   endif()
   set(options -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -rdc=true --extended-lambda
-      --expt-relaxed-constexpr -DKASSAY_VARIES_FUSING --kassay-device-options=${warnings})
+      --expt-relaxed-constexpr -DKASSAY_VARIES_FUSING --kassay-coverage
+      --kassay-device-options=${warnings})
   if(CCACHE)
     list(APPEND options --kassay-launcher=${CCACHE})
   endif()

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
 #include <fstream>
 #include <regex>
@@ -13,12 +12,6 @@
 
 namespace kassay::emulator {
 namespace {
-
-/// Never destroyed, since static objects may call CUDA.
-std::deque<Acceptance>& accepted() {
-  static auto& all = *new std::deque<Acceptance>;
-  return all;
-}
 
 /// After any other, the code cannot go on as it would on a device.
 constexpr Kind acceptable[] = {Kind::race, Kind::uninitialised_read, Kind::overrun,
@@ -42,6 +35,11 @@ bool accept(std::string_view text, const std::string& file, int line) {
 }
 
 }  // namespace
+
+std::deque<Acceptance>& accepted() {
+  static auto& all = *new std::deque<Acceptance>;
+  return all;
+}
 
 void accept_comment(const char* kind, const char* file, int line) { accept(kind, file, line); }
 

@@ -2,6 +2,8 @@
 // take pointers, under the names that driver/join.cpp gives them.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -61,6 +63,10 @@ struct OverflowCheck {
   CheckedPlace place;
   const CheckedType* type;
 };
+struct CastCheck {
+  CheckedPlace place;
+  const CheckedType *from, *to;
+};
 struct AlignmentCheck {
   CheckedPlace place;
   const CheckedType* type;
@@ -105,6 +111,21 @@ std::uint64_t bits_at(const void* address, std::size_t size) {
 }
 
 }  // namespace
+
+/// For emulated/saturation.hpp.
+void substitute_for_unsigned(const void* record, unsigned long value, double* substitution) {
+  const auto& [place, from, to] = *static_cast<const CastCheck*>(record);
+  const int from_bits = from->info;
+  if ((to->info & 1) != 0 || from_bits > 64) return;
+  const double real = from_bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(value))
+                                      : std::bit_cast<double>(value);
+  // A narrower type gets the low bits of an unsigned int, and the widest saturates upwards already.
+  const double most = to->bits() == 64 ? HUGE_VAL : 0x1p32 - 1;
+  const double for_nan = to->bits() == 64 ? real : from_bits == 32 ? 0 : 0x1p31;
+  const double nearest = std::isnan(real) ? for_nan : std::clamp(real, 0.0, most);
+  substitution[0] = real;
+  substitution[2] = std::bit_cast<double>(to_bits(real) ^ to_bits(nearest));
+}
 
 std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, Scope scope) {
   if (!running.on_device()) return bits_at(address, size);

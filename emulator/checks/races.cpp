@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
+#include "emulator/runtime/block.hpp"
 #include "emulator/runtime/faults.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/running.hpp"
@@ -38,6 +39,19 @@ void expect_same_value(const Conflict& conflict) {
   unconfirmed_store = conflict;
   bytes_before_store.assign(conflict.data(), conflict.data() + conflict.size);
   has_unconfirmed_store = true;
+  std::vector<Access>& stores = running_block().like_stores[conflict.data()];
+  if (!stores.empty() && stores.back().epoch() < running.order.barrier) stores.clear();
+  if (stores.empty()) stores.push_back(conflict.rival);
+  if (stores.back().stamp != conflict.access.stamp) stores.push_back(conflict.access);
+}
+
+/// Whether the last store repeated the value of one that the running thread follows.
+bool follows_like_store(const Conflict& read, Epoch horizon) {
+  const auto stores = running_block().like_stores.find(read.data());
+  if (stores == running_block().like_stores.end()) return false;
+  return stores->second.back().epoch() >= running.order.barrier &&
+         std::ranges::any_of(stores->second,
+                             [&](Access store) { return running.order.follows(store, horizon); });
 }
 
 void expect_guess(const Conflict& conflict) {
@@ -81,6 +95,9 @@ void record_in(Cell& cell, Conflict& conflict) {
       repeats_write |= earlier == &cell.write;
     } else if (repeats_write && is_load(other) && earlier->epoch() > write.epoch()) {
       *earlier = {};  // It read the value that is now stored again.
+    } else if (may_be_harmless && is_load(use) && is_store(other) &&
+               follows_like_store(conflict, horizon)) {
+      continue;
     } else if (may_be_harmless && is_read_and_atomic(use, other)) {
       expect_guess(conflict);
       guesses = use == Use::read;

@@ -36,7 +36,8 @@ const Words device_pass = {
     // These would add accesses that the source does not make.
     "-fno-tree-loop-im", "-fno-tree-cselim",
 #ifdef __x86_64__
-    "-ffixed-xmm14", "-ffixed-xmm15",  // For emulated/saturation.hpp.
+    "-fsanitize=float-cast-overflow", "-ffixed-xmm14",
+    "-ffixed-xmm15",  // For emulated/saturation.hpp.
 #endif
 };
 
@@ -137,7 +138,8 @@ void Compiler::compile_pass(const std::string& source, const std::string& object
   call(cuda_options(is_device) + dependency_options(object, stem + ".d") +
        Words{"-E", source, "-o", text});
   if (!options_.is_dry_run) {
-    write_file(text, rewrite(read_file(text), {is_device, options_.is_relocatable}));
+    write_file(text, rewrite(read_file(text),
+                             {is_device, options_.is_relocatable, options_.notes_coverage}));
   }
   Words command =
       Words{options_.compiler, "-std=" + standard_for_cuda(options_.standard), "-g1", "-O1"} +

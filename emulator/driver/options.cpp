@@ -244,6 +244,7 @@ std::vector<Option> Parser::table() {
 
       // For cmake/Emulator.cmake. Unlike -D, the first splits nothing at commas.
       {"--kassay-define", value, prefixed(o.preprocessor, "-D")},
+      {"--kassay-coverage", flag, set(o.notes_coverage, true)},
       {"--kassay-launcher", value, store(o.launcher)},
       {"--kassay-device-options", value, each(prefixed(o.device, ""))},
 

@@ -29,7 +29,7 @@ struct Options {
   Words cuda_macros;   ///< Only for CUDA sources.
   Words dependencies;  ///< Such as -MD and -MT.
   std::filesystem::path dependency_file;
-  bool is_relocatable = false, links_runtime = true;
+  bool is_relocatable = false, links_runtime = true, notes_coverage = false;
   bool is_verbose = false, is_dry_run = false;
 
   /// What an sm_90 device would run: the newest that it can. Such as 80.

@@ -63,7 +63,8 @@ void mark_declaration(Tokens& tokens, std::size_t name) {
   tokens[i].output += calls;
 }
 
-/// Whether the brace at `open` starts statements, and not a class or a list of values.
+}  // namespace
+
 bool opens_statements(Tokens& tokens, std::size_t open) {
   for (std::size_t i = open - 1; i > 0 && !is_any(tokens[i], {";", "{", "}"}); --i) {
     if (tokens[i].text == ")") i = tokens.partner(i);
@@ -74,8 +75,6 @@ bool opens_statements(Tokens& tokens, std::size_t open) {
   while (tokens[last].text == "}") --last;
   return tokens[last].text == ";";
 }
-
-}  // namespace
 
 void mark_unset_locals(Tokens& tokens, std::size_t open) {
   if (!opens_statements(tokens, open)) return;

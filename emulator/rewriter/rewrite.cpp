@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "emulator/rewriter/comments.hpp"
+#include "emulator/rewriter/coverage.hpp"
 #include "emulator/rewriter/kernels.hpp"
 #include "emulator/rewriter/locals.hpp"
 #include "emulator/rewriter/ptx.hpp"
@@ -38,6 +40,15 @@ class Rewriter {
     }
   }
 
+  /// Comes last, and gives what must follow the file.
+  std::string note_coverage() {
+    Regions regions(tokens_);
+    for (const auto& [open, is_kernel] : functions_) {
+      if (opens_statements(tokens_, open)) regions.add_function(open, is_kernel);
+    }
+    return regions.registration();
+  }
+
  private:
   bool is_in_device_code(std::size_t i) const { return i > open_ && i < close_; }
 
@@ -56,6 +67,7 @@ class Rewriter {
     close_ = tokens_.skip(open_) - 1;
     if (pass_.is_device && open_ != close_ && !tokens_[keyword].file->is_system) {
       mark_unset_locals(tokens_, open_);
+      functions_.emplace_back(open_, tokens_[keyword].text == "__global__");
     }
   }
 
@@ -112,6 +124,8 @@ class Rewriter {
   const Pass& pass_;
   std::size_t open_ = 0, close_ = 0;  ///< Of the latest device function that is not in another.
   KernelAttributes attributes_;
+  std::vector<std::pair<std::size_t, bool>>
+      functions_;  ///< The user's, and whether each is a kernel.
 };
 
 }  // namespace
@@ -128,7 +142,9 @@ std::string rewrite(std::string_view preprocessed, const Pass& pass) {
           concat({tokens.location(i), ": error: cannot emulate this: ", error.what()}));
     }
   }
-  return tokens.output() + (pass.is_device ? register_acceptances(tokens) : "");
+  if (!pass.is_device) return tokens.output();
+  const std::string coverage = pass.notes_coverage ? rewriter.note_coverage() : "";
+  return tokens.output() + coverage + register_acceptances(tokens);
 }
 
 }  // namespace kassay::emulator

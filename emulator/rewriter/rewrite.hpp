@@ -10,6 +10,7 @@ namespace kassay::emulator {
 struct Pass {
   bool is_device = true;
   bool is_relocatable = false;  ///< Other files may use its device functions and variables.
+  bool notes_coverage = false;
 };
 
 /// Turns preprocessed CUDA into C++ that uses include/emulated/kernel.hpp, keeping every line where

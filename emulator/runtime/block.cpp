@@ -10,6 +10,7 @@
 
 #include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
+#include "emulator/runtime/spins.hpp"
 #include "emulator/runtime/turns.hpp"
 #include "emulator/runtime/watchdog.hpp"
 
@@ -82,6 +83,7 @@ void resume(int first_thread, unsigned lanes) {
 void run_new_threads() {
   const auto run = running_grid().run_thread;
   while (block->started < std::ssize(block->threads) && !running.is_stopped) {
+    idleness[block->started] = 0;
     select_thread(block->started++);
     run();
     end_thread();
@@ -218,6 +220,7 @@ bool start_threads(Block& fresh) {
   block->started = 0;
   block->barrier = {};
   block->meetings.reset();
+  block->like_stores.clear();
   for (int number = 0; block->started < size && !running.is_stopped; ++number) {
     Fiber& fiber = Fiber::number(number);
     select_fiber(fiber).start(fiber, run_new_threads);

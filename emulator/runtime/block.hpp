@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct Block {
   std::vector<Warp> warps;
   int started = 0;
   Barrier barrier, last_barrier;
+  /// By address, the unordered stores of its threads that should all be of one value.
+  std::map<const void*, std::vector<Access>> like_stores;
   std::unique_ptr<Meetings> meetings;  ///< Null until it needs any.
   std::shared_ptr<Cluster> cluster;    ///< In a grid with none, it gets its own when set aside.
 };

@@ -11,7 +11,7 @@ namespace kassay::emulator {
 /// seem new.
 inline constexpr int patience = 4096, stale_poll = patience / 16;
 
-/// For each thread of the running block. What another block left there only brings a pause sooner.
+/// For each thread of the running block. Blocks that take turns share it, which only moves a pause.
 [[gnu::visibility("hidden")]] inline constinit int idleness[max_threads_per_block] = {};
 
 /// The running thread has made a volatile read, or an atomic that changed nothing.

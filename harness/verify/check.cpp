@@ -10,25 +10,29 @@ namespace {
 
 constexpr std::array outcome_names{"passed", "failed", "skipped", "repeated"};
 
-/// A check as it passes between workers, less the names that each knows.
+/// A check as it passes between workers, less the names that each knows, and with what it has
+/// reached.
 Json pack(const Check& check) {
   const Symptom& symptom = check.symptom;
   Json launches = Json::array();
   for (const auto& [signature, block, bytes] : check.launches)
     launches.push_back(std::tuple(signature, block, bytes));
-  return Json::array({check.outcome, check.message, check.repeat, symptom.cause,
-                      symptom.finding ? Json(*symptom.finding) : Json(), symptom.output,
-                      symptom.was_noticed, check.contents, launches, check.tallest_grid,
-                      check.processor_seconds, check.applies});
+  const auto [regions, accepted_counts] = emulator::new_tracks();
+  return Json::array({regions, accepted_counts, check.outcome, check.message, check.repeat,
+                      symptom.cause, symptom.finding ? Json(*symptom.finding) : Json(),
+                      symptom.output, symptom.was_noticed, check.contents, launches,
+                      check.tallest_grid, check.processor_seconds, check.applies});
 }
 
 void unpack(const Json& packed, Check& check) {
   auto field = packed.begin();
   const auto take = [&](auto&... members) { ((field++)->get_to(members), ...); };
   Json finding, launches;
-  take(check.outcome, check.message, check.repeat, check.symptom.cause, finding,
-       check.symptom.output, check.symptom.was_noticed, check.contents, launches,
-       check.tallest_grid, check.processor_seconds, check.applies);
+  emulator::Tracks tracks;
+  take(tracks.regions, tracks.accepted_counts, check.outcome, check.message, check.repeat,
+       check.symptom.cause, finding, check.symptom.output, check.symptom.was_noticed,
+       check.contents, launches, check.tallest_grid, check.processor_seconds, check.applies);
+  emulator::add_tracks(tracks);
   if (!finding.is_null()) check.symptom.finding = finding.get<emulator::Kind>();
   for (const Json& launch : launches) check.launches.insert({launch[0], launch[1], launch[2]});
 }

@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace kassay::emulator {
@@ -73,6 +75,26 @@ void accept_findings_in(const std::string& path);
 
 /// Those of comments first, in an order that is the same in each run.
 std::vector<Acceptance> acceptances();
+
+/// Whether each line and branch of a file's device code has been reached.
+struct Coverage {
+  std::map<int, bool> lines;
+  std::map<std::pair<int, int>, bool> branches;  ///< By line, and then from 0.
+};
+
+/// By path. A file of which nothing was reached has no lines, and an unused function has none.
+std::map<std::string, Coverage> coverage();
+
+/// What `coverage` and `acceptances` have gained, so that another run of the program can take it
+/// on.
+struct Tracks {
+  std::vector<int> regions;
+  std::vector<std::int64_t> accepted_counts;
+};
+
+/// The regions are those since the last call.
+Tracks new_tracks();
+void add_tracks(const Tracks& tracks);
 
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);

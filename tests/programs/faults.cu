@@ -93,6 +93,18 @@ void a_spin_orders_nothing_without_fences() {
   hand_back<<<2, 1>>>(flag.data(), data.data());
 }
 
+__global__ void read_what_other_warps_store(int* out) {
+  __shared__ int common;
+  if (threadIdx.x / 32 != 1) common = 9;
+  __syncwarp();
+  out[threadIdx.x] = common;  // finding: race
+}
+
+void agreeing_stores_order_no_other_warp() {
+  const Array<int> out(96);
+  read_what_other_warps_store<<<1, 96>>>(out.data());
+}
+
 __global__ void store(int* out) { *out = 3; }
 
 void host_code_is_checked_too() {
@@ -118,6 +130,7 @@ int main() {
   a_division_by_zero_is_no_crash();
   deadlocks_end();
   a_spin_orders_nothing_without_fences();
+  agreeing_stores_order_no_other_warp();
   host_code_is_checked_too();
   const Array<int> out(1);
   accepted<<<1, 4>>>(out.data());

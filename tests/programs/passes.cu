@@ -120,12 +120,32 @@ void device_code_allocates_and_launches() {
   EXPECT(values.values() == Ints{6, 6});
 }
 
+template <class Real>
+__global__ void convert(const Real* reals, unsigned long long* out) {
+  const Real x = reals[threadIdx.x];
+  out[3 * threadIdx.x] = static_cast<unsigned>(x);
+  out[3 * threadIdx.x + 1] = static_cast<unsigned long long>(x);
+  out[3 * threadIdx.x + 2] = static_cast<long long>(x);
+}
+
+template <class Real>
+void unsigned_conversions_saturate() {
+  using Wide = std::vector<unsigned long long>;
+  const Array<Real> reals(std::vector<Real>{-3, 7.5, 0x1p40, 0x1p70});
+  const Array<unsigned long long> out(12);
+  convert<<<1, 4>>>(reals.data(), out.data());
+  EXPECT(out.values() ==
+         Wide{0, 0, -3ULL, 7, 7, 7, ~0U, 1ULL << 40, 1ULL << 40, ~0U, ~0ULL, ~0ULL / 2});
+}
+
 int main() {
   require_device();
   EXPECT(constructions == 1);
   each_side_takes_its_branch();
   kernels_of_every_linkage_run();
   variables_are_shared_with_the_host();
+  unsigned_conversions_saturate<float>();
+  unsigned_conversions_saturate<double>();
   host_threads_share_the_device();
   device_code_allocates_and_launches();
   return verdict();

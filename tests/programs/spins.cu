@@ -120,12 +120,26 @@ void a_kernel_waits_for_another_host_thread() {
   EXPECT(words[2] == 7);
 }
 
+__global__ void store_alike(int* out) {
+  __shared__ int common;
+  common = 9;
+  __syncwarp();
+  out[threadIdx.x] = common;
+}
+
+void warps_read_back_what_all_have_stored() {
+  const Array<int> out(96);
+  store_alike<<<1, 96>>>(out.data());
+  EXPECT(out.values() == Ints(96, 9));
+}
+
 int main() {
   require_device();
   a_block_waits_for_later_ones();
   threads_wait_for_a_later_one();
   a_grid_makes_its_own_barrier();
   a_long_search_is_no_deadlock();
+  warps_read_back_what_all_have_stored();
   a_kernel_waits_for_another_host_thread();
   return verdict();
 }

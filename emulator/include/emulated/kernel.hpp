@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../cuda_runtime_api.h"
+#include "coverage.hpp"
 #include "keywords.hpp"
 
 namespace kassay::emulator {
