@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   - python=3.11
   - benchmark
+  - cccl=3.0
   - cli11
   - eigen=3.4
   - fftw

@@ -3,18 +3,14 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(exported headers kernels emulated_kernels emulator nvcc reference support core verify catalog
+set(exported headers kernels emulated_kernels emulator reference support core verify catalog
     simulation one_rank bench cli)
 if(KASSAY_MPI)
   list(APPEND exported ranks)
 endif()
 foreach(name IN LISTS exported)
   set_target_properties(kassay_${name} PROPERTIES EXPORT_NAME ${name})
-  if(name STREQUAL nvcc)
-    add_executable(kassay::nvcc ALIAS kassay_nvcc)
-  else()
-    add_library(kassay::${name} ALIAS kassay_${name})
-  endif()
+  add_library(kassay::${name} ALIAS kassay_${name})
 endforeach()
 list(TRANSFORM exported PREPEND kassay_)
 
@@ -24,10 +20,9 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kassay)
 target_include_directories(kassay_headers INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 # The toolkit's libraries are seldom on the loader's path.
-set_target_properties(kassay kassay_nvcc kassay_runtime PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(kassay PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS kassay)
 install(TARGETS ${exported} EXPORT kassay
-  RUNTIME DESTINATION ${kassay_toolkit_path}/bin
   ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
 install(EXPORT kassay NAMESPACE kassay:: FILE kassayTargets.cmake DESTINATION ${package})
 install(DIRECTORY include/kassay TYPE INCLUDE)

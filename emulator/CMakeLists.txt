@@ -12,7 +12,9 @@ add_executable(kassay_nvcc ${sources})
 target_link_libraries(kassay_nvcc PRIVATE kassay_rewriter ${CMAKE_DL_LIBS})
 target_compile_definitions(kassay_nvcc PRIVATE KASSAY_VERSION="${PROJECT_VERSION}")
 target_compile_options(kassay_nvcc PRIVATE ${KASSAY_QUICK_BUILD})
-set_target_properties(kassay_nvcc PROPERTIES OUTPUT_NAME nvcc RUNTIME_OUTPUT_DIRECTORY ${toolkit}/bin)
+set_target_properties(kassay_nvcc PROPERTIES
+  OUTPUT_NAME nvcc EXPORT_NAME nvcc RUNTIME_OUTPUT_DIRECTORY ${toolkit}/bin)
+add_executable(kassay::nvcc ALIAS kassay_nvcc)
 
 file(GLOB sources CONFIGURE_DEPENDS
   api/*.cpp checks/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
@@ -56,7 +58,7 @@ foreach(library cuda cudadevrt cudart cublas cublasLt cudnn cufft cufftw culibos
 endforeach()
 
 find_path(CCCL_INCLUDE_DIR cub/cub.cuh
-  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/cccl/nvidia/cu13/include
+  HINTS ${PROJECT_SOURCE_DIR}/build/cccl/nvidia/cu13/include ${CUDAToolkit_INCLUDE_DIRS}
   PATHS /usr/local/cuda/include PATH_SUFFIXES cccl REQUIRED)
 file(GLOB headers CONFIGURE_DEPENDS include/*)
 foreach(folder cub cuda nv thrust)
@@ -70,6 +72,10 @@ foreach(header IN LISTS headers)
 endforeach()
 file(CREATE_LINK ../${kassay_toolkit_path}/bin/nvcc ${PROJECT_BINARY_DIR}/bin/kassay-nvcc SYMBOLIC)
 
+# The component `nvcc` is all that whole programs need.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME nvcc)
+set_target_properties(kassay_nvcc kassay_runtime PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS kassay_nvcc EXPORT kassay RUNTIME DESTINATION ${kassay_toolkit_path}/bin)
 install(TARGETS kassay_runtime LIBRARY DESTINATION ${kassay_toolkit_path}/lib64)
 install(DIRECTORY ${toolkit}/lib64 DESTINATION ${kassay_toolkit_path} PATTERN libkassay_* EXCLUDE)
 foreach(header IN LISTS headers)

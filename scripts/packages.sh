@@ -46,6 +46,14 @@ unpack_nsys() (
   ln -s "$PWD/usr/lib/x86_64-linux-gnu/nsight-systems/target-linux-x64/nsys" bin/
 )
 
+# Thrust, CUB and libcu++ come with the CUDA toolkit. Debian's own are too old.
+install_cccl() {
+  [[ -d /usr/local/cuda/include/cccl || -d build/cccl/nvidia ]] && return 0
+  echo "Installing NVIDIA's CCCL with pip, in build/cccl" >&2
+  python3 -m venv build/python &&
+    build/python/bin/pip install --quiet --disable-pip-version-check --target build/cccl nvidia-cuda-cccl==13.0.85
+}
+
 install_python_tools() {
   cmp -s requirements.txt build/python/requirements.txt && return 0
   echo "Installing requirements.txt with pip, in build/python" >&2

@@ -43,6 +43,10 @@ Words files_of(const Options& options) {
     if (!options.is_dry_run && !std::filesystem::exists(word)) {
       throw std::runtime_error(word + " does not exist");
     }
+    if (std::error_code none;
+        std::filesystem::equivalent(word, options.output_folder / options.output, none)) {
+      throw std::runtime_error(word + " is an input, and cannot be the output too");
+    }
     files.push_back(word);
   }
   if (files.empty()) throw std::runtime_error("no input files; see --help");

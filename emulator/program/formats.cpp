@@ -6,6 +6,8 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "emulator/runtime/scheduler.hpp"
+
 namespace kassay::emulator {
 namespace {
 
@@ -16,7 +18,10 @@ std::string text_of(const Json& json) {
 }
 
 Json plain_json(const std::string& program, const std::deque<Finding>& findings) {
-  Json json{{"format_version", 1}, {"program", program}};
+  Json json{{"format_version", 1},
+            {"program", program},
+            {"blocks", sampling.blocks},
+            {"unchecked_blocks", sampling.unchecked_blocks}};
   json["findings"] = json["accepted"] = Json::array();
   for (const Finding& each : findings) {
     json["findings"].push_back({{"kind", to_string(each.kind)},

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -12,6 +13,7 @@
 #include "emulator/checks/findings.hpp"
 #include "emulator/checks/host_access.hpp"
 #include "emulator/program/formats.hpp"
+#include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -50,20 +52,27 @@ void write_file() {
   say(fmt::format("kassay: cannot write {}: {}\n", reporter->file.string(), std::strerror(errno)));
 }
 
+std::string times(std::int64_t count) {
+  return count == 1 ? "once" : fmt::format("{} times", count);
+}
+
 std::string summary() {
   std::string text;
   for (const auto& [kind, file, line, count] : acceptances()) {
-    text += count > 0 ? fmt::format("kassay: accepted {} times: {} at {}:{}\n", count,
-                                    to_string(kind), file, line)
-                      : fmt::format("kassay: accepted, but not found: {} at {}:{}\n",
-                                    to_string(kind), file, line);
+    text += fmt::format("kassay: accepted{}: {} at {}:{}\n",
+                        count > 0 ? " " + times(count) : ", but not found", to_string(kind), file,
+                        line);
+  }
+  if (sampling.unchecked_blocks != 0) {
+    text += fmt::format("kassay: KASSAY_SAMPLE left {} of {} blocks unchecked\n",
+                        sampling.unchecked_blocks, sampling.blocks);
   }
   if (findings().empty()) return text;
   text +=
       fmt::format("kassay: {} finding{}\n", findings().size(), findings().size() == 1 ? "" : "s");
   for (const Finding& each : findings()) {
-    text += fmt::format("  {} at {}, {}\n", to_string(each.kind), place_of(each),
-                        each.count == 1 ? "once" : fmt::format("{} times", each.count));
+    text +=
+        fmt::format("  {} at {}, {}\n", to_string(each.kind), place_of(each), times(each.count));
   }
   return text;
 }
@@ -101,6 +110,14 @@ void read_settings() {
                              "'; expected a name that ends in .json, .xml or .sarif");
   }
   if (!file.empty()) reporter->file = std::filesystem::absolute(file);
+  if (const std::string most = setting("KASSAY_SAMPLE"); !most.empty()) {
+    const auto [end, error] =
+        std::from_chars(most.data(), most.data() + most.size(), sampling.most);
+    if (*end != 0 || error != std::errc() || sampling.most == 0) {
+      throw std::runtime_error("KASSAY_SAMPLE is '" + most +
+                               "'; expected a positive number of blocks");
+    }
+  }
   if (const std::string path = setting("KASSAY_ACCEPT"); !path.empty()) accept_findings_in(path);
 }
 

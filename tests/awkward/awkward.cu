@@ -169,4 +169,25 @@ void copy_rows(const float* x, float* y, int rows, int width, Copy how, Context&
                                       how == Copy::uses_padding);
 }
 
+namespace {
+
+template <bool Negates>
+__global__ void copy_marked(const float* x, float* y, int count, unsigned* last) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+  *last = i;    // kassay: accept race
+  y[i] = x[i];  // kassay: accept overrun
+  if constexpr (Negates) y[i] = -y[i];
+  if (x[i] == 0.123456F) {  // unreached: branch
+    y[i] = 0;               // unreached: line
+  }
+}
+
+}  // namespace
+
+void copy_with_marks(const float* x, float* y, int count, Context& context) {
+  unsigned* const last = cuda::scratch<unsigned>(context, 1).data();
+  copy_marked<false><<<count / 32 + 1, 32>>>(x, y, count, last);
+}
+
 }  // namespace kassay::awkward

@@ -24,6 +24,9 @@ void map_rows(const float* x, float* y, int rows, int width, Function function, 
 
 void add_integers(const int* x, int* sum, int count);
 
+/// y = x, by a kernel with accepted findings, and with a part that only one value reaches.
+void copy_with_marks(const float* x, float* y, int count, Context& context);
+
 /// y = x, by way of scratch memory.
 enum class Copy {
   sound,

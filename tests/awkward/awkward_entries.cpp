@@ -136,6 +136,17 @@ Variants<Rows> copy(const std::string& name, Copy how) {
   });
 }
 
+const Registration marks = Entry<Rows>{
+    .name = "marks.copy",
+    .axes = axes,
+    .reference = [](const Rows& a) { std::ranges::copy(a.x, a.y.begin()); },
+    .variants = on_cuda<copy_with_marks>("sound", {},
+                                         [](auto function, const Rows& a, Context& context) {
+                                           function(a.x.data(), a.y.data(), a.x.size(), context);
+                                         }),
+    .domain = only_noise(),
+};
+
 const Registration calls = Entry<Rows>{
     .name = "calls.copy",
     .axes = axes,

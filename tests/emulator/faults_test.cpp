@@ -183,6 +183,18 @@ TEST_P(PlantedFault, IsFoundAtItsLine) {
 INSTANTIATE_TEST_SUITE_P(Emulator, PlantedFault, ::testing::ValuesIn(planted),
                          [](const auto& info) { return info.param.name; });
 
+TEST(Launch, GoesOnAfterAFindingAndGivesEachPlaceOnce) {
+  emulated("kassay::faults::overrun_and_then_race")();
+  const auto finding = emulator::take_finding();
+  ASSERT_TRUE(finding);
+  EXPECT_EQ(finding->kind, Kind::overrun);
+  EXPECT_EQ(finding->count, 8);
+  ASSERT_EQ(finding->later.size(), 1);
+  EXPECT_EQ(finding->later[0].kind, Kind::race);
+  EXPECT_THAT(describe(*finding), ContainsRegex("Found 8 times.*race in kernel"));
+  EXPECT_FALSE(emulator::take_finding());
+}
+
 TEST(HostPointer, IsFoundBeforeTheKernelWritesThroughIt) {
   double host = 0;
   emulated<void(double*)>("kassay::faults::host_pointer_in_struct")(&host);

@@ -134,4 +134,13 @@ __global__ void scale_index(int* out, int stride) {
 }
 void signed_overflow() { scale_index<<<1, 4>>>(testing::zeros<int>(4), 1 << 30); }
 
+__global__ void sum_one_too_far(const double* values, double* total) {
+  const double value = values[8 + threadIdx.x];
+  *total += value + 1;
+}
+void overrun_and_then_race() {
+  sum_one_too_far<<<1, 8>>>(DeviceArray(std::vector<double>(8)),
+                            DeviceArray(std::vector<double>(1)));
+}
+
 }  // namespace kassay::faults

@@ -1,8 +1,10 @@
 """Faults that show only on awkward values, sizes or calls are found, and sound code passes."""
 
 import json
+import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import h5py
 import pytest
@@ -121,3 +123,54 @@ def test_a_generated_input_can_be_saved(run, tmp_path):
     ]
     assert "has no values" in run(*words, "nan", status=2).stderr
     assert "expected one of negative" in run(*words, "odd", status=2).stderr
+
+
+SOURCE = Path(__file__).parent.parent / "awkward/awkward.cu"
+MARKED = ["awkward", "verify", "marks.copy", "--backend", "emulated"]
+
+
+def line_of(text):
+    return next(n for n, line in enumerate(SOURCE.read_text().splitlines(), 1) if text in line)
+
+
+def test_what_no_check_reached_is_listed(run, tmp_path):
+    done = run(*MARKED, "--lcov", "reached.info")
+    assert "Device code that no check reached" in done.stdout
+    record = (tmp_path / "reached.info").read_text().splitlines()
+    first, fork = line_of("void copy_marked("), line_of("unreached: branch")
+    marks = [line.split(":")[1].split(",") for line in record if line.startswith(("DA", "BRDA"))]
+    missed = [mark for mark in marks if int(mark[0]) > first and mark[-1] == "0"]
+    assert missed == [[str(fork), "0", "0", "0"], [str(line_of("unreached: line")), "0"]]
+    assert f"BRDA:{fork},0,1,1" in record
+    assert f"DA:{line_of('*last = i')},1" in record
+    assert record[0].endswith("awkward/awkward.cu") and record[-1] == "end_of_record"
+
+
+def test_accepted_findings_are_counted_and_stale_ones_reported(run, json_of):
+    counts = {each["kind"]: each["count"] for each in json_of(*MARKED)["accepted"]}
+    assert counts["race"] > 100 and counts["overrun"] == 0
+    assert "Accepted, but no longer found: overrun at" in run(*MARKED).stdout
+
+
+def test_a_file_accepts_only_what_it_lists(checks, run, tmp_path):
+    words = [
+        "awkward",
+        "verify",
+        "calls.copy",
+        "--backend",
+        "emulated",
+        "--variant",
+        "reads_padding",
+    ]
+    assert "Accepted " not in run(*words).stdout.replace("Accepted, but", "")
+    message = first("failed", checks, "calls.copy", "uses_padding")["message"]
+    line = re.search(r"\n    at .*awkward.cu:(\d+)", message)[1]
+    (tmp_path / "accepted").write_text(f"awkward/awkward.cu:{line}: uninitialised read\n")
+    assert (
+        f"uninitialised read at awkward/awkward.cu:{line}"
+        in run(*words, "--accept", "accepted").stdout
+    )
+    wrong = run(*words[:-1], "uses_padding", env={"KASSAY_ACCEPT": "accepted"}, status=1)
+    assert "FAILED" in wrong.stdout and "uninitialised read in kernel" not in wrong.stdout
+    (tmp_path / "accepted").write_text("awkward.cu: race\n")
+    assert "accepted:1: expected FILE:LINE:" in run(*words, "--accept", "accepted", status=2).stderr
