@@ -20,6 +20,9 @@ file(GLOB sources CONFIGURE_DEPENDS
   api/*.cpp checks/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
 set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# These spend their time elsewhere.
+file(GLOB sources api/*.cpp graphs/*.cpp libraries/blas*.cpp libraries/curand.cpp)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${KASSAY_QUICK_BUILD}")
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all -fno-semantic-interposition)
 # libbacktrace comes with Debian's g++. conda's has none, and borrows the system's.
@@ -32,7 +35,7 @@ configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
 target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_link_libraries(kassay_emulator
   PUBLIC kassay_headers
-  PRIVATE Boost::context fmt::fmt PkgConfig::FFTW PkgConfig::OPENBLAS ${BACKTRACE_LIBRARY})
+  PRIVATE Boost::context fmt::fmt PkgConfig::FFTW ${BACKTRACE_LIBRARY})
 
 # What whole programs link, so that they and their shared libraries have one device. With no soname,
 # a program records where it is, and needs no search path.

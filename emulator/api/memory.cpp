@@ -67,6 +67,13 @@ Buffer* find_on_host(const void* pointer, Space space) {
   return buffer != nullptr && buffer->space == space ? buffer : nullptr;
 }
 
+void free_on_host(const void* pointer, Space space) {
+  const Buffer& buffer =
+      require_start(pointer, host_heap.has(pointer) ? find_on_host(pointer, space) : nullptr);
+  require_allocated(buffer);
+  release_on_host(buffer);
+}
+
 cudaError_t allocate(const char* name, void** pointer, size_t bytes, Space space) {
   return checked_call(name, [&] {
     require_no_strict_capture();
@@ -148,6 +155,21 @@ void allocate_again(Buffer& buffer) {
   std::memset(Operand("allocation", data, buffer.size).initialised(), 0, buffer.size);
 }
 
+ViewFromDevice::ViewFromDevice(int device) {
+  for (int owner = 0; owner < count_devices(); ++owner) {
+    if (owner == device) continue;
+    for (const auto& [buffer, record] : allocations_on(owner)) {
+      if (record.pool ? record.pool->grants_access[device] : has_peer_access(device, owner))
+        continue;
+      hidden_.emplace_back(buffer)->is_out_of_reach = true;
+    }
+  }
+}
+
+ViewFromDevice::~ViewFromDevice() {
+  for (Buffer* const buffer : hidden_) buffer->is_out_of_reach = false;
+}
+
 }  // namespace kassay::emulator
 
 using namespace kassay::emulator;
@@ -177,12 +199,8 @@ cudaError_t cudaFree(void* pointer) {
     if (running.on_device()) return free_allocation(allocation_at(pointer));
     require_no_strict_capture();
     finish_all();
-    Buffer* const shared = find_host_allocation(pointer);
-    if (shared != nullptr && shared->space == Space::managed) {
-      release_on_host(require_start(pointer, shared));
-    } else {
-      free_allocation(allocation_at(pointer));
-    }
+    if (host_heap.has(pointer)) return free_on_host(pointer, Space::managed);
+    free_allocation(allocation_at(pointer));
   });
 }
 
@@ -232,9 +250,31 @@ cudaError_t cudaFreeHost(void* pointer) {
     if (pointer == nullptr) return;
     require_no_strict_capture();
     finish_all();
-    Buffer* const buffer =
-        registered().contains(pointer) ? nullptr : find_on_host(pointer, Space::pinned);
-    release_on_host(require_start(pointer, buffer));
+    free_on_host(pointer, Space::pinned);
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+  return checked_call(__func__, [&] {
+    if (pointer == nullptr || bytes == 0) return cudaErrorInvalidValue;
+    const void* const last = static_cast<char*>(pointer) + bytes - 1;
+    if (registered().lower_bound(pointer) != registered().upper_bound(last) ||
+        find_on_host(pointer, Space::pinned)) {
+      return cudaErrorHostMemoryAlreadyRegistered;
+    }
+    if (find_buffer(pointer) != nullptr) return cudaErrorInvalidValue;
+    pin_range(pointer, bytes);
+    registered().insert(pointer);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return releasing_call(__func__, [&] {
+    if (registered().erase(pointer) == 0) return cudaErrorHostMemoryNotRegistered;
+    finish_all();
+    unpin_range(*find_buffer(pointer));
+    return cudaSuccess;
   });
 }
 

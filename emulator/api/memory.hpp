@@ -39,4 +39,15 @@ void free_all_on(int device);
 std::shared_ptr<Buffer> reserve(Buffer& buffer);
 void allocate_again(Buffer& buffer);
 
+/// While it lives, the allocations that this device cannot reach are hidden.
+class ViewFromDevice {
+ public:
+  explicit ViewFromDevice(int device);
+  ViewFromDevice(const ViewFromDevice&) = delete;
+  ~ViewFromDevice();
+
+ private:
+  std::vector<Buffer*> hidden_;
+};
+
 }  // namespace kassay::emulator

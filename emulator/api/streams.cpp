@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "emulator/api/call.hpp"
+#include "emulator/api/launch.hpp"
 #include "emulator/api/memory.hpp"
 #include "emulator/api/probe.hpp"
 #include "emulator/graphs/capture.hpp"
@@ -63,6 +64,7 @@ cudaStream_t per_thread_stream() {
 }
 
 const Clock& clock_of(cudaStream_t stream) {
+  if (running.on_device()) throw unsupported("waiting in device code");
   if (is_capturing(stream)) {
     throw Fault{Kind::capture_misuse, "the stream is being captured, so nothing in it runs"};
   }
@@ -86,7 +88,8 @@ Task host_task(std::function<void()> function) {
 
 Stream& require_stream(cudaStream_t handle) {
   if (handle == nullptr) handle = defaults_to_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
-  if (handle == cudaStreamLegacy) return queues_of(current_device).legacy;
+  // In device code, all work is queued behind the running grid.
+  if (handle == cudaStreamLegacy || running.on_device()) return queues_of(current_device).legacy;
   return require(Streams::find(handle == cudaStreamPerThread ? per_thread_stream() : handle),
                  "stream");
 }
@@ -117,12 +120,14 @@ void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock)
   const CurrentWork work(timeline, clock, task.label);
   if (&clock != &stream.clock) stream.clock.join(clock);
   leave(stream);
+  std::optional<ViewFromDevice> view;
+  if (task.type == cudaGraphNodeTypeKernel) view.emplace(task.device);
   task.run();
 }
 
 void submit(cudaStream_t handle, Task task) {
   if (is_probing() && !task.label.is_kernel) return;
-  if (running.on_device()) throw unsupported("this call in device code");
+  if (running.on_device()) return queue_child(std::move(task));
   Stream& stream = enter(handle);
   if (task.label.is_kernel && task.device != stream.device) {
     throw Fault{Kind::invalid_call, "the stream belongs to another device than the current one"};
@@ -166,7 +171,7 @@ void kassay_default_to_per_thread_streams() { defaults_to_per_thread = true; }
 
 cudaError_t cudaDeviceSynchronize() {
   return checked_call(__func__, [] {
-    if (running.on_device()) throw unsupported("this call in device code");
+    if (running.on_device()) throw unsupported("waiting in device code");
     forbid_captured("a stream is being captured",
                     [](const Stream& stream) { return stream.device == current_device; });
     finish(queues_of(current_device).all_streams);

@@ -109,10 +109,6 @@ void Heap::release(Buffer& buffer) {
   lists().freed[slot].push_back(&buffer);
 }
 
-void Heap::release_all() {
-  while (!lists().live.empty()) release(**lists().live.begin());
-}
-
 void Heap::open() {
   for (const auto& [start, bytes] : lists().closed) protect(start, bytes, PROT_READ | PROT_WRITE);
   lists().closed.clear();

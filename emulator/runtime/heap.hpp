@@ -16,7 +16,6 @@ class Heap {
   Buffer* allocate(std::size_t bytes);
   /// The slot goes on answering, as freed, until enough others have been released after it.
   void release(Buffer& buffer);
-  void release_all();
 
   bool has(const void* address) const {
     return reinterpret_cast<std::uintptr_t>(address) - start_ < used_;
