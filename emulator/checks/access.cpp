@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "emulator/checks/cccl.hpp"
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/locks.hpp"
 #include "emulator/checks/races.hpp"
@@ -71,6 +72,7 @@ bool may_be_padding(const std::uint8_t* flags, std::size_t size) {
   std::uint8_t* const flags = buffer.initialised.data() + offset;
   if (tolerates_undefined_values || running.has_lost_thread) return;
   if (use == Use::read && may_be_padding(flags, size)) return;
+  if (use == Use::read && buffer.is_shared && is_spare_read_of_cccl(site)) return;
   go_on_after(Kind::uninitialised_read, site,
               [&] { return buffer.describe(to_string(use), offset, size); });
   if (is_atomic(use)) std::memset(flags, 1, size);  // Or each later read would be blamed too.

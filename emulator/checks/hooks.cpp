@@ -213,7 +213,9 @@ void kassay_device_ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uin
 }
 
 void kassay_device_ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, const void* address) {
-  fail_alignment(address, std::size_t{1} << check->log_alignment, CALLER);
+  // No access is wider, and CUB has storage that is less aligned than its type asks.
+  constexpr std::size_t widest = 16;
+  check_alignment(address, std::min(std::size_t{1} << check->log_alignment, widest), CALLER);
 }
 
 #define OVERFLOW_HOOK(name, operation)                                                           \

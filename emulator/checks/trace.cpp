@@ -76,12 +76,30 @@ Trace trace_of(const void* return_address) {
   return trace;
 }
 
-CallStack CallStack::current() {
+std::vector<std::string> cccl_headers_of(const void* return_address) {
+  std::vector<std::string> headers;
+  const auto add_header = [](void* data, std::uintptr_t, const char* path, int, const char*) {
+    const std::string_view file = path != nullptr ? path : "";
+    // A build may also find CCCL by itself, outside the toolkit.
+    for (const std::string_view folder : {"/cub/", "/thrust/"}) {
+      const std::size_t at = file.rfind(folder);
+      if (at != std::string_view::npos)
+        static_cast<decltype(headers)*>(data)->emplace_back(file.substr(at + 1));
+    }
+    return 0;
+  };
+  const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(return_address) - 1;
+  backtrace_pcinfo(line_tables(), call, add_header, ignore_error, &headers);
+  return headers;
+}
+
+CallStack CallStack::current(std::size_t calls) {
   CallStack stack;
+  stack.limit_ = calls;
   const auto add_call = [](void* data, std::uintptr_t call) -> int {
     CallStack& stack = *static_cast<CallStack*>(data);
     stack.calls_[stack.depth_++] = call;
-    return stack.depth_ == stack.calls_.size();
+    return stack.depth_ == stack.limit_;
   };
   backtrace_simple(line_tables(), 1, add_call, ignore_error, &stack);
   return stack;

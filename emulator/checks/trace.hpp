@@ -23,15 +23,21 @@ Trace current_trace();
 /// The call that returns to this address, and those that it is inlined into.
 Trace trace_of(const void* return_address);
 
+/// Those of CUB and Thrust whose functions hold the call, such as "cub/block/block_scan.cuh".
+std::vector<std::string> cccl_headers_of(const void* return_address);
+
 /// The innermost calls, kept cheaply in case their lines are wanted later.
 class CallStack {
  public:
-  static CallStack current();
+  /// Thrust's calls go this deep, and each one costs time.
+  static constexpr std::size_t most_calls = 40;
+
+  static CallStack current(std::size_t calls = 12);
   Trace trace() const;
 
  private:
-  std::array<std::uintptr_t, 12> calls_ = {};
-  std::size_t depth_ = 0;
+  std::array<std::uintptr_t, most_calls> calls_ = {};
+  std::size_t depth_ = 0, limit_ = 0;
 };
 
 /// One indented line for each frame, each after a newline.

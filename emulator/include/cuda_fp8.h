@@ -7,6 +7,7 @@
 
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#include "device_types.h"
 
 using __nv_fp8_storage_t = unsigned char;
 using __nv_fp8x2_storage_t = unsigned short;
@@ -20,15 +21,6 @@ namespace emulator {
 
 __host__ __device__ constexpr Format format_of(__nv_fp8_interpretation_t kind) {
   return kind == __NV_E4M3 ? Format::e4m3 : Format::e5m2;
-}
-
-/// The exponent of the least power of two that is not below the magnitude, or of the highest.
-__host__ __device__ inline unsigned narrow_scale(double x) {
-  const double magnitude = __builtin_fabs(x);
-  unsigned exponent = 0;
-  while (exponent < 254 && __builtin_ldexp(1, static_cast<int>(exponent) - 127) < magnitude)
-    ++exponent;
-  return __builtin_isnan(x) ? 255 : exponent;
 }
 
 template <class T>
@@ -49,6 +41,31 @@ __host__ __device__ inline __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t
 __host__ __device__ inline __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x,
                                                                   __nv_fp8_interpretation_t kind) {
   return {__nv_cvt_fp8_to_halfraw(x, kind).x, __nv_cvt_fp8_to_halfraw(x >> 8, kind).x};
+}
+
+/// The exponent of a power of two next to the magnitude. 255 is a NaN.
+__host__ __device__ inline __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double x,
+                                                                      __nv_saturation_t saturation,
+                                                                      cudaRoundMode rounding) {
+  if (__builtin_isnan(x)) return 255;
+  const double magnitude =
+      __builtin_fmin(__builtin_fmax(__builtin_fabs(x), __FLT_MIN__ / 2), 2.0 * __FLT_MAX__);
+  const int below = __builtin_ilogb(magnitude), highest = saturation == __NV_SATFINITE ? 254 : 255;
+  const int exponent =
+      127 + below + (rounding == cudaRoundPosInf && __builtin_ldexp(1, below) < magnitude);
+  return exponent < highest ? exponent : highest;
+}
+__host__ __device__ inline __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float x,
+                                                                     __nv_saturation_t saturation,
+                                                                     cudaRoundMode rounding) {
+  return __nv_cvt_double_to_e8m0(x, saturation, rounding);
+}
+__host__ __device__ inline __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_e8m0(
+    __nv_bfloat16_raw x, __nv_saturation_t saturation, cudaRoundMode rounding) {
+  return __nv_cvt_double_to_e8m0(__bfloat162float(x), saturation, rounding);
+}
+__host__ __device__ inline __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x) {
+  return __float2bfloat16(x == 255 ? __builtin_nanf("") : __builtin_ldexpf(1, x - 127));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
@@ -138,8 +155,8 @@ KASSAY_FROM_PAIR(bfloat16raw, __nv_bfloat162_raw)
 
 KASSAY_FP8(e4m3, __NV_E4M3)
 KASSAY_FP8(e5m2, __NV_E5M2)
-KASSAY_SCALAR(__nv_fp8_e8m0, kassay::emulator::narrow_scale(x),
-              (__x == 0xFF ? __builtin_nanf("") : __builtin_ldexpf(1, __x - 127)))
+KASSAY_SCALAR(__nv_fp8_e8m0, __nv_cvt_double_to_e8m0(x, __NV_SATFINITE, cudaRoundPosInf),
+              __bfloat162float(__nv_cvt_e8m0_to_bf16raw(__x)))
 
 #undef KASSAY_FP8
 #undef KASSAY_SCALAR

@@ -31,6 +31,7 @@
 #include "emulated/intrinsics.hpp"
 #include "emulated/kernel.hpp"
 #include "emulated/lanes.hpp"
+#include "emulated/launches.hpp"
 #include "emulated/loads.hpp"
 #include "emulated/maths.hpp"
 #include "emulated/ptx.hpp"

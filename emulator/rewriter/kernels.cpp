@@ -1,5 +1,7 @@
 #include "emulator/rewriter/kernels.hpp"
 
+#include <utility>
+
 #include "emulator/rewriter/restrict.hpp"
 
 namespace kassay::emulator {
@@ -55,6 +57,15 @@ std::string repeat_parameters(Tokens& tokens, std::size_t open) {
   return text;
 }
 
+/// Some may stand only in a function. The blanks and line markers move to the token's output.
+void drop_pragmas(Token& token) {
+  std::string space(std::exchange(token.space, {}));
+  for (std::size_t at = 0; (at = space.find("#pragma", at)) != std::string::npos;) {
+    space.erase(at, space.find('\n', at) - at);
+  }
+  token.output.insert(0, space);
+}
+
 }  // namespace
 
 void rewrite_launch(Tokens& tokens, std::size_t open) {
@@ -89,6 +100,7 @@ void rewrite_kernel(Tokens& tokens, std::size_t keyword, KernelAttributes attrib
   if (!pass.is_device) {
     tokens.cut(open, close);
     tokens[open].output = ";";
+    for (std::size_t i = open + 1; i <= close; ++i) drop_pragmas(tokens[i]);
     return;
   }
   tokens[keyword].output = "__attribute__((used))";

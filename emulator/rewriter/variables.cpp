@@ -1,5 +1,6 @@
 #include "emulator/rewriter/variables.hpp"
 
+#include <cctype>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -24,6 +25,11 @@ std::size_t pointer_name(Tokens& tokens, std::size_t open) {
   std::size_t name = open + 2;
   while (is_any(tokens[name], {"*", "const", "volatile"})) ++name;
   return is_any(tokens[name + 1], {")", "["}) ? name : 0;
+}
+
+/// After a `(`, this shows an initialiser and not a function's parameters.
+bool starts_value(const Token& token) {
+  return is_any(token, {"-", "true", "false", "nullptr"}) || std::isdigit(token.text[0]) != 0;
 }
 
 std::size_t initialiser_end(Tokens& tokens, std::size_t i) {
@@ -54,6 +60,8 @@ Declaration parse_variables(Tokens& tokens, std::size_t keyword) {
     } else if (tokens[i].text == "(" && pointer_name(tokens, i) != 0) {
       name = pointer_name(tokens, i);
       if (const std::size_t next = tokens.skip(i); tokens[next].text == "(") i = next;
+    } else if (tokens[i].text == "(" && starts_value(tokens[i + 1])) {
+      continue;
     } else if (is_any(tokens[i], {"(", ")", "operator", "__launch_bounds__"})) {
       return {};
     } else if (tokens[i].text == "<") {

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "emulator/checks/cccl.hpp"
 #include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/runtime/block.hpp"
@@ -23,8 +24,10 @@ bool is_new(Kind kind, const void* site, const void* other_site = nullptr) {
   return !running.is_silent && !count_again(kind, site, other_site);
 }
 
-void report_in_kernel(const Fault& fault, Epoch epoch, int thread, const Trace& trace,
-                      const void* site) {
+void report_in_kernel(const Fault& fault, Epoch epoch, int thread, Trace trace, const void* site) {
+  const Trace origin = running_grid().origin.trace();
+  // Its first frame is the library's own launch.
+  if (!origin.empty()) trace.insert(trace.end(), origin.begin() + 1, origin.end());
   report(fault,
          fmt::format("kernel {}, {}", running_grid().kernel->name, describe_thread(epoch, thread)),
          trace, site);
@@ -62,10 +65,12 @@ void go_on_after(Fault fault, const void* site) {
 }
 
 void go_on_after_race(const void* site, Access rival, const Describe& what) {
+  if (is_intended_race_of_cccl(site, rival)) return;
   report_running(Kind::race, site, rival.site(), [&] { return race_with(rival, what); });
 }
 
 void go_on_after_earlier_race(Access access, Access rival, const Describe& what) {
+  if (is_intended_race_of_cccl(access.site(), rival)) return;
   if (!is_new(Kind::race, access.site(), rival.site())) return;
   const Watchdog::Held held;
   report_in_kernel(race_with(rival, what), access.epoch(), access.thread(), trace_of(access.site()),

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "emulator/checks/trace.hpp"
 #include "emulator/include/emulated/kernel.hpp"
 #include "emulator/runtime/faults.hpp"
 #include "emulator/runtime/running.hpp"
@@ -20,6 +21,7 @@ struct Grid {
   std::size_t dynamic_shared_bytes, shared_limit;
   int most_resident_blocks;
   bool is_cooperative;
+  CallStack origin = {};  ///< Only of a kernel of CUB or Thrust, whose own lines say little.
 
   int block_size() const { return block_shape.x * block_shape.y * block_shape.z; }
   int cluster_size() const { return cluster_shape.x * cluster_shape.y * cluster_shape.z; }

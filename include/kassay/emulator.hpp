@@ -99,7 +99,7 @@ void add_tracks(const Tracks& tracks);
 /// Names, in findings, the allocation that holds this address. Other addresses are ignored.
 void name_buffer(const void* device_pointer, std::string name);
 
-/// Chooses what CUDA leaves undefined: a shuffle from an absent lane, CUB's undefined results, and
+/// Chooses what CUDA leaves undefined: a shuffle from an absent lane, and
 /// the first contents of local variables, shared memory and later allocations. Variation 0, the
 /// default, sets all their bits, and 1 clears them. 2 makes them large, finite and positive in any
 /// type. Each of the rest gives its own pseudo-random bytes, which start again at this call.

@@ -111,8 +111,8 @@ const Planted planted[] = {
     {"free_of_interior", Kind::invalid_call, "not the start"},
     {"short_fft_output", Kind::overrun, "output of 128 bytes"},
     {"gemm_onto_uninitialised", Kind::uninitialised_read, "matrix C"},
-    {"sort_in_place", Kind::invalid_call, "overlap"},
-    {"scan_of_host_memory", Kind::host_pointer, "InclusiveSum"},
+    {"sort_in_place", Kind::race, "DeviceRadixSortOnesweepKernel"},
+    {"scan_of_host_memory", Kind::host_pointer, "DeviceScanKernel"},
 
     {"missing_event_wait", Kind::race, "with the write by kernel produce in stream", "race_on_x"},
     {"event_recorded_too_early", Kind::race, "nothing makes stream", "race_on_x"},

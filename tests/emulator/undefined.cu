@@ -1,7 +1,4 @@
 // Kernels that hand back a value which CUDA leaves undefined.
-#include <cub/block/block_reduce.cuh>
-#include <cub/device/device_scan.cuh>
-
 #include "tests/faults/device_array.cuh"
 
 namespace kassay::programs {
@@ -28,11 +25,10 @@ __global__ void fetch_undefined(int* out) {
   if (threadIdx.x > 1) scalar = pair.second = set;
   pointer = out;
   const int shuffled = __shfl_down_sync(0b11, 5, 1);
-  const int reduced = cub::BlockReduce<int, 2>().Sum(5);
   if (threadIdx.x == 0) return;
   __shared__ int slot;
-  for (const int value : {scalar, pair.second, element_of_unset_array(threadIdx.x), shuffled,
-                          reduced, atomicExch(&slot, 5)}) {
+  for (const int value :
+       {scalar, pair.second, element_of_unset_array(threadIdx.x), shuffled, atomicExch(&slot, 5)}) {
     *pointer++ = value;
   }
 }
@@ -88,10 +84,8 @@ int sum_of_set_values() {
 }
 
 std::vector<int> unwritten_values() {
-  const DeviceArray<int> out(4), scratch(1);
+  const DeviceArray<int> out(3);
   read_unwritten<<<1, 1>>>(out);
-  std::size_t bytes = sizeof(int);
-  cub::DeviceScan::InclusiveSum(scratch, bytes, out + 2, out + 3, 1);
   return out.to_host();
 }
 

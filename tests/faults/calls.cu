@@ -2,7 +2,10 @@
 #include <cublas_v2.h>
 #include <cufft.h>
 
-#include <cub/cub.cuh>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+#include <numeric>
+#include <vector>
 
 #include "tests/faults/device_array.cuh"
 
@@ -69,14 +72,18 @@ void gemm_onto_uninitialised() {
   cublasDestroy(blas);
 }
 
+/// It takes several blocks, and keys that must move.
 void sort_in_place() {
   using cub::DeviceRadixSort;
-  const auto keys = zeros<int>(4), values = zeros<int>(4);
-  int *k = keys, *v = values;
+  const int n = 20000;
+  std::vector<int> falling(n);
+  std::iota(falling.rbegin(), falling.rend(), 0);
+  const DeviceArray<int> keys(falling);
+  int* const k = keys;
   size_t bytes = 0;
-  DeviceRadixSort::SortPairs(nullptr, bytes, k, k, v, v, 4);
-  const DeviceArray<char> scratch(bytes);
-  DeviceRadixSort::SortPairs(scratch, bytes, k, k, v, v, 4);  // fault: sort_in_place
+  DeviceRadixSort::SortKeys(nullptr, bytes, k, k, n, 0, 8);
+  const DeviceArray<char> s(bytes);
+  DeviceRadixSort::SortKeys(s, bytes, k, k, n, 0, 8);  // fault: sort_in_place, other: sort_in_place
 }
 
 void scan_of_host_memory() {

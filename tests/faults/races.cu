@@ -119,7 +119,7 @@ __global__ void reduce_twice(double* out) {
 void block_reduce_reused() { reduce_twice<<<1, 64>>>(zeros(1)); }
 
 __global__ void scan_in_loop(int* x, int rounds) {
-  using Scan = cub::BlockScan<int, 64>;
+  using Scan = cub::BlockScan<int, 64, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
   int& own = x[threadIdx.x];
   for (int round = 0; round < rounds; ++round) {
@@ -128,9 +128,11 @@ __global__ void scan_in_loop(int* x, int rounds) {
 }
 void block_scan_reused() { scan_in_loop<<<1, 64>>>(zeros<int>(64), 2); }
 
+/// Only a width that is no power of two uses the storage.
 __global__ void share_storage(int* x) {
-  using Reduce = cub::WarpReduce<int>;
+  using Reduce = cub::WarpReduce<int, 7>;
   __shared__ Reduce::TempStorage one;
+  if (threadIdx.x % 32 >= 7) return;
   x[threadIdx.x] = Reduce(one).Sum(1);  // fault: warp_storage_shared, other: warp_storage_shared
 }
 void warp_storage_shared() { share_storage<<<1, 64>>>(zeros<int>(64)); }

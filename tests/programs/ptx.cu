@@ -10,11 +10,11 @@ using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
 // The result of an instruction, whose output has the constraint `out`.
-#define PTX(T, out, text, ...)                         \
-  [&] {                                                \
-    T result;                                          \
-    asm(text ";" : "=" out(result) : __VA_ARGS__);     \
-    return result;                                     \
+#define PTX(T, out, text, ...)                     \
+  [&] {                                            \
+    T result;                                      \
+    asm(text ";" : "=" out(result) : __VA_ARGS__); \
+    return result;                                 \
   }()
 #define WORD(text) PTX(u32, "r", text, )
 #define LONG(text) PTX(u64, "l", text, )
@@ -54,7 +54,8 @@ __global__ void bits() {
 }
 
 __global__ void reals() {
-  CHECK(REAL("add.rn.f32 %0, 1.0, 1e-10") == 1 && REAL("add.rp.f32 %0, 1.0, 1e-10") == 1 + 0x1p-23f);
+  CHECK(REAL("add.rn.f32 %0, 1.0, 1e-10") == 1 &&
+        REAL("add.rp.f32 %0, 1.0, 1e-10") == 1 + 0x1p-23f);
   CHECK(REAL("fma.rm.f32 %0, 0f3F800000, -1e-10, 1.0") == 1 - 0x1p-24f);
   CHECK(REAL("mul.sat.f32 %0, 3.0, 0.5") == 1 && REAL("add.ftz.f32 %0, 0f00000001, 0.0") == 0);
   CHECK(REAL("max.f32 %0, 0f7FFFFFFF, 2.0") == 2 && isnan(REAL("max.NaN.f32 %0, 0f7FFFFFFF, 2.0")));
@@ -71,11 +72,12 @@ __global__ void conversions() {
   CHECK(WORD("cvt.rzi.u32.f32 %0, -3.0") == 0 && WORD("cvt.rzi.s8.f32 %0, -300.0") == 0xFFFFFF80);
   CHECK(WORD("cvt.sat.u8.s32 %0, 300") == 255 && WORD("cvt.s32.s8 %0, 0x1FF") == 0xFFFFFFFF);
   CHECK(REAL("cvt.rp.f32.s32 %0, 16777217") == 16777218 && REAL("cvt.rpi.f32.f32 %0, 1.25") == 2);
-  CHECK(HALF("cvt.rn.f16.f32 %0, 65520.0") == 0x7C00 && HALF("cvt.rz.f16.f32 %0, 65520.0") == 0x7BFF);
+  CHECK(HALF("cvt.rn.f16.f32 %0, 65520.0") == 0x7C00 &&
+        HALF("cvt.rz.f16.f32 %0, 65520.0") == 0x7BFF);
   CHECK(WORD("cvt.rn.bf16x2.f32 %0, 1.0, -2.0") == 0x3F80C000);
   CHECK(WORD("cvt.rna.tf32.f32 %0, 0f3F801000") == 0x3F802000);
   CHECK(HALF("cvt.rn.satfinite.e4m3x2.f32 %0, 1000.0, 1.5") == 0x7E3C);
-  CHECK(WORD("{ .reg .b32 lo, hi; mov.b64 {lo, hi}, 0x500000003; sub.u32 %0, hi, lo; }") == 2);
+  CHECK(PTX(u32, "r", "mov.b64 {_, %0}, %1", "l"(0x500000003)) == 5);
   CHECK(PTX(u64, "l", "mov.b64 %0, {%1, %2}", "r"(-1), "r"(2)) == 0x2FFFFFFFF);
 }
 
@@ -100,8 +102,10 @@ __global__ void statements(u32 count) {
   CHECK(sum == 25);
 
   asm volatile(".reg .u32 kept;");
-  if (count != 0) asm volatile("mul.lo.u32 kept, %0, %0;" ::"r"(count));
-  else __trap();
+  if (count != 0)
+    asm volatile("mul.lo.u32 kept, %0, %0;" ::"r"(count));
+  else
+    __trap();
   asm volatile("mov.u32 %0, kept;" : "=r"(sum));
   CHECK(sum == 100);
 
@@ -115,14 +119,20 @@ __global__ void memory(u32* words) {
   const auto shared = static_cast<u32>(__cvta_generic_to_shared(tile));
   u32 a, b, c, d;
   asm volatile("st.global.v4.u32 [%0], {1, 2, 3, 0x80};" ::"l"(words) : "memory");
-  asm volatile("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(words) : "memory");
+  asm volatile("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
+               : "l"(words)
+               : "memory");
   CHECK(a == 1 && b == 2 && c == 3 && d == 0x80);
   asm volatile("ld.s8 %0, [%1 + 3 * 4];" : "=r"(a) : "l"(words) : "memory");
   CHECK(a == 0xFFFFFF80);
   asm volatile("st.shared.u32 [%0 + %1], 7;" ::"r"(shared), "n"(8) : "memory");
   asm volatile("atom.shared.inc.u32 %0, [%1 + 8], 7;" : "=r"(a) : "r"(shared) : "memory");
   CHECK(a == 7 && tile[2] == 0);
-  asm volatile("atom.acq_rel.gpu.cas.b32 %0, [%1], 1, 9; red.global.max.s32 [%1 + 4], -1;" : "=r"(a) : "l"(words) : "memory");
+  asm volatile("atom.acq_rel.gpu.cas.b32 %0, [%1], 1, 9; red.global.max.s32 [%1 + 4], -1;"
+               : "=r"(a)
+               : "l"(words)
+               : "memory");
   CHECK(a == 1 && words[0] == 9 && words[1] == 2);
   CHECK(__isShared(tile) && __isGlobal(words) && !__isShared(words));
 }
@@ -134,7 +144,8 @@ __global__ void handover(u32* words) {
     asm volatile("st.release.gpu.u32 [%0], 77;" ::"l"(words) : "memory");
     return;
   }
-  for (u32 flag = 0; flag != 77;) asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(words) : "memory");
+  for (u32 flag = 0; flag != 77;)
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(words) : "memory");
   CHECK(words[1] == 42);
 }
 
@@ -143,9 +154,13 @@ __global__ void threads() {
   CHECK(lane == threadIdx.x % 32 && WORD("mov.u32 %0, %%ntid.x") == 64);
   CHECK(WORD("mov.u32 %0, %%lanemask_lt") == (1U << lane) - 1);
   u32 value = 0, is_inside = 0;
-  asm volatile("{ .reg .pred p; shfl.sync.down.b32 %0|p, %2, 3, 0x181F, -1; selp.u32 %1, 1, 0, p; }" : "=r"(value), "=r"(is_inside) : "r"(lane));
+  asm volatile("{ .reg .pred p; shfl.sync.down.b32 %0|p, %2, 3, 0x181F, -1; selp.u32 %1, 1, 0, p; }"
+               : "=r"(value), "=r"(is_inside)
+               : "r"(lane));
   CHECK(is_inside == (lane % 8 < 5) && value == lane + 3 * is_inside);
-  asm volatile("{ .reg .pred p; setp.lt.u32 p, %1, 4; vote.sync.ballot.b32 %0, !p, -1; }" : "=r"(value) : "r"(lane));
+  asm volatile("{ .reg .pred p; setp.lt.u32 p, %1, 4; vote.sync.ballot.b32 %0, !p, -1; }"
+               : "=r"(value)
+               : "r"(lane));
   CHECK(value == 0xFFFFFFF0);
   asm volatile("redux.sync.add.u32 %0, %1, -1;" : "=r"(value) : "r"(lane));
   CHECK(value == 496);
@@ -165,15 +180,27 @@ __global__ void copies(const u32* words) {
   __shared__ u64 barrier;
   const auto target = static_cast<u32>(__cvta_generic_to_shared(tile));
   const auto at = static_cast<u32>(__cvta_generic_to_shared(&barrier));
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, 8; cp.async.commit_group; cp.async.wait_group 0;" ::"r"(target), "l"(words) : "memory");
+  asm volatile(
+      "cp.async.cg.shared.global [%0], [%1], 16, 8; cp.async.commit_group; cp.async.wait_group "
+      "0;" ::"r"(target),
+      "l"(words)
+      : "memory");
   CHECK(tile[1] == 42 && tile[2] == 0);
-  asm volatile("{ .reg .pred p; setp.eq.u32 p, 1, 1; cp.async.ca.shared.global [%0], [%1], 4, p; cp.async.wait_all; }" ::"r"(target), "l"(words) : "memory");
+  asm volatile(
+      "{ .reg .pred p; setp.eq.u32 p, 1, 1; cp.async.ca.shared.global [%0], [%1], 4, p; "
+      "cp.async.wait_all; }" ::"r"(target),
+      "l"(words)
+      : "memory");
   CHECK(tile[0] == 0);
-  asm volatile("{ .reg .pred done;\n"
+  asm volatile(
+      "{ .reg .pred done;\n"
       "mbarrier.init.shared.b64 [%2], 1; fence.proxy.async;\n"
       "mbarrier.arrive.expect_tx.shared.b64 _, [%2], 16;\n"
-      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0 + 16], [%1], 16, [%2];\n"
-      "wait: mbarrier.try_wait.parity.shared.b64 done, [%2], 0; @!done bra wait; }" ::"r"(target), "l"(words), "r"(at) : "memory");
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0 + 16], [%1], 16, "
+      "[%2];\n"
+      "wait: mbarrier.try_wait.parity.shared.b64 done, [%2], 0; @!done bra wait; }" ::"r"(target),
+      "l"(words), "r"(at)
+      : "memory");
   CHECK(tile[4] == 77 && tile[7] == 0x80);
 }
 
@@ -189,16 +216,19 @@ __global__ void matrices() {
   }
   __syncwarp();
   float d[4];
-  asm volatile("{ .reg .b32 a<4>, b<2>;\n"
+  asm volatile(
+      "{ .reg .b32 a<4>, b<2>;\n"
       "ldmatrix.sync.aligned.m8n8.x4.b16 {a0, a1, a2, a3}, [%4];\n"
       "ldmatrix.sync.aligned.m8n8.x2.trans.b16 {b0, b1}, [%5];\n"
-      "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {a0, a1, a2, a3}, {b0, b1}, {%6, %6, %6, %6}; }"
+      "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {a0, a1, a2, a3}, {b0, "
+      "b1}, {%6, %6, %6, %6}; }"
       : "=f"(d[0]), "=f"(d[1]), "=f"(d[2]), "=f"(d[3])
       : "l"(&a[lane % 16][lane / 16 * 8]), "l"(b[lane % 16]), "f"(0.5f)
       : "memory");
   for (int i = 0; i < 4; ++i) {
     int sum = 0;
-    for (int k = 0; k < 16; ++k) sum += a_at(lane / 4 + i / 2 * 8, k) * b_at(k, lane % 4 * 2 + i % 2);
+    for (int k = 0; k < 16; ++k)
+      sum += a_at(lane / 4 + i / 2 * 8, k) * b_at(k, lane % 4 * 2 + i % 2);
     CHECK(d[i] == sum + 0.5f);
   }
 }

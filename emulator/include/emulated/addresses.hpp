@@ -36,3 +36,9 @@ __device__ inline std::size_t __cvta_generic_to_shared(const void* pointer) {
 __device__ inline void* __cvta_shared_to_generic(std::size_t address) {
   return kassay::emulator::from_shared_address(address);
 }
+
+/// A hint for the cache.
+__device__ inline void* __nv_associate_access_property(const void* pointer,
+                                                       unsigned long long /*property*/) {
+  return const_cast<void*>(pointer);
+}

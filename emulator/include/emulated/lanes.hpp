@@ -1,11 +1,10 @@
-// Some lanes of a warp, and the collectives on which CUB's and cooperative groups' are built.
+// Some lanes of a warp, and the collectives on which those of cooperative groups are built.
 #pragma once
 
 #include <cstdint>
 
 #include "kernel.hpp"
 #include "synchronisation.hpp"
-#include "undefined.hpp"
 
 namespace kassay::emulator {
 
@@ -65,20 +64,13 @@ struct Lanes {
     return from(rank() - 1, value);
   }
 
-  /// Combines the values from the caller's own up to that before rank `end`.
-  template <class T, class Combine>
-  __device__ T reduce_to(int end, T value, Combine combine) const {
-    for (unsigned step = 1; step < size(); step *= 2) {
-      const T later = from(rank() + step, value);
-      if (static_cast<int>(rank() + step) < end && rank() + step < size())
-        value = combine(value, later);
-    }
-    return value;
-  }
-
   template <class T, class Combine>
   __device__ T reduce(T value, Combine combine) const {
-    return from(0, reduce_to(32, value, combine));
+    for (unsigned step = 1; step < size(); step *= 2) {
+      const T later = from(rank() + step, value);
+      if (rank() + step < size()) value = combine(value, later);
+    }
+    return from(0, value);
   }
 
   /// Combines the values up to and including the caller's own.

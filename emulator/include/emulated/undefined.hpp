@@ -15,13 +15,6 @@ namespace kassay::emulator {
 
 __device__ void fill_undefined(void* data, std::size_t bytes);
 
-/// What a thread gets where a collective's result is undefined.
-template <class T>
-__device__ T undefined(T value) {
-  fill_undefined(&value, sizeof value);
-  return value;
-}
-
 /// Follows the declaration of each local variable that has no initialiser. It passes no address on,
 /// since g++ would then hook every access to the variable.
 template <class T>

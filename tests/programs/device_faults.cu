@@ -1,0 +1,79 @@
+// Faults that hide in inline PTX, in asynchronous copies and in matrix fragments.
+#include <cooperative_groups.h>
+#include <cuda_pipeline.h>
+#include <mma.h>
+
+#include "expect.cuh"
+
+namespace {
+
+namespace cg = cooperative_groups;
+namespace wmma = nvcuda::wmma;
+
+__global__ void vector_past_the_end(int* x) {
+  asm volatile("st.v4.u32 [%0 + 16], {1, 2, 3, 4};" ::"l"(x));  // finding: overrun
+}
+
+__global__ void vector_out_of_line(int* x) {
+  asm volatile("st.v2.u32 [%0 + 4], {1, 2};" ::"l"(x));  // finding: misaligned access
+}
+
+__global__ void relaxed_handover(int* x) {
+  if (blockIdx.x == 0) {
+    x[1] = 1;
+    asm volatile("st.relaxed.gpu.u32 [%0], 1;" ::"l"(x) : "memory");
+    return;
+  }
+  for (int flag = 0; flag == 0;)
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(x) : "memory");
+  x[2] = x[1];  // finding: race
+}
+
+__global__ void copy_left_in_flight(int* x) {
+  __shared__ int tile[2];
+  for (int i = 0; i < 2; ++i) {
+    __pipeline_memcpy_async(&tile[i], &x[i], 4);
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  x[2] = tile[0];
+  x[3] = tile[1];  // finding: race
+}
+
+__global__ void sync_of_a_wide_tile(int* x) {
+  __shared__ int slots[128];
+  slots[threadIdx.x] = 1;
+  cg::tiled_partition<64>(cg::this_thread_block()).sync();
+  if (threadIdx.x == 127) x[0] = slots[64];
+  if (threadIdx.x == 127) x[1] = slots[63];  // finding: race
+}
+
+using Sum = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
+
+__global__ void rows_out_of_line(float* matrix) {
+  Sum sum;
+  wmma::fill_fragment(sum, 0);
+  wmma::store_matrix_sync(matrix, sum, 17, wmma::mem_row_major);  // finding: misaligned access
+}
+
+__global__ void product_by_half_a_warp() {
+  wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a = {};
+  wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> b = {};
+  Sum sum = {};
+  if (threadIdx.x < 16) wmma::mma_sync(sum, a, b, sum);  // finding: barrier misuse
+}
+
+}  // namespace
+
+int main() {
+  const Array<int> x(6);
+  const Array<float> matrix(16 * 17);
+  vector_past_the_end<<<1, 1>>>(x.data());
+  vector_out_of_line<<<1, 1>>>(x.data());
+  relaxed_handover<<<2, 1>>>(x.data());
+  copy_left_in_flight<<<1, 1>>>(x.data());
+  sync_of_a_wide_tile<<<1, 128>>>(x.data());
+  rows_out_of_line<<<1, 32>>>(matrix.data());
+  product_by_half_a_warp<<<1, 32>>>();
+  return verdict();
+}
