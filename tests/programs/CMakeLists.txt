@@ -2,7 +2,7 @@
 # marks the lines of any findings that it must give.
 
 file(GLOB programs CONFIGURE_DEPENDS *.cu)
-set(options -std=c++17 -arch=sm_90 -rdc=true --extended-lambda -lcublas -lcufft -lcurand)
+set(options -std=c++17 -arch=sm_90 -rdc=true --extended-lambda -lcublas -lcublasLt -lcufft -lcurand)
 if(CCACHE)
   set(launcher --kassay-launcher=${CCACHE})
 endif()
@@ -23,7 +23,7 @@ foreach(source IN LISTS programs)
   if(KASSAY_CUDA AND NOT name MATCHES "faults$")
     add_executable(gpu_${name} ${source})
     target_compile_options(gpu_${name} PRIVATE --extended-lambda)
-    target_link_libraries(gpu_${name} PRIVATE CUDA::cublas CUDA::cufft CUDA::curand)
+    target_link_libraries(gpu_${name} PRIVATE CUDA::cublas CUDA::cublasLt CUDA::cufft CUDA::curand)
     set_target_properties(gpu_${name} PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_STANDARD 17
       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
   endif()
