@@ -116,6 +116,11 @@ void leave(const Stream& stream) {
 }
 
 void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock) {
+  if (task.type == cudaGraphNodeTypeHost) {
+    // A host function can tell any thread that it has run, so it counts as the host's wait.
+    finish(clock);
+    return task.run();
+  }
   heap.open();
   const CurrentWork work(timeline, clock, task.label);
   if (&clock != &stream.clock) stream.clock.join(clock);

@@ -1,4 +1,5 @@
 // The runtime API: memory, copies, devices, launches by address, graphs and textures.
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
@@ -66,6 +67,19 @@ void registered_memory() {
   EXPECT_OK(cudaHostUnregister(host.data()));
   EXPECT(type_of(host.data()) == cudaMemoryTypeUnregistered);
   EXPECT(type_of(Array<int>(1).data()) == cudaMemoryTypeDevice);
+}
+
+void host_function_that_signals() {
+  int* pinned = nullptr;
+  EXPECT_OK(cudaMallocHost(&pinned, sizeof(int)));
+  *pinned = 4;
+  append_digit<<<1, 1>>>(pinned, 2);
+  std::atomic<bool> is_done = false;
+  const auto signal = [](void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; };
+  EXPECT_OK(cudaLaunchHostFunc(nullptr, signal, &is_done));
+  while (!is_done) std::this_thread::yield();
+  EXPECT(*pinned == 42);
+  EXPECT_OK(cudaFreeHost(pinned));
 }
 
 void pools() {
@@ -408,6 +422,7 @@ int main() {
   copies_of_boxes();
   symbols();
   registered_memory();
+  host_function_that_signals();
   pools();
   two_devices();
   launches_by_address();
