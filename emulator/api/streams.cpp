@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "emulator/api/call.hpp"
+#include "emulator/api/globals.hpp"
 #include "emulator/api/launch.hpp"
 #include "emulator/api/memory.hpp"
 #include "emulator/api/probe.hpp"
@@ -122,6 +123,7 @@ void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock)
     return task.run();
   }
   heap.open();
+  load_globals_of(task.device);
   const CurrentWork work(timeline, clock, task.label);
   if (&clock != &stream.clock) stream.clock.join(clock);
   leave(stream);

@@ -68,6 +68,11 @@ std::vector<Segment> read_only_segments() {
 
 }  // namespace
 
+std::vector<Buffer*>& device_variables() {
+  static auto& in_order = *new std::vector<Buffer*>;
+  return in_order;
+}
+
 void register_variable(Space space, const char* name, const volatile void* data, std::size_t size,
                        const void* file) {
   const std::size_t margin = space == Space::shared ? shared_margin : 0;
@@ -77,6 +82,8 @@ void register_variable(Space space, const char* name, const volatile void* data,
   variables().try_emplace(begin, size + 2 * margin,
                           Buffer(space, name, data, size, space != Space::shared));
   if (is_on_host(space)) host_variables.add(begin, size);
+  if (space == Space::global || space == Space::constant)
+    device_variables().push_back(&variables().at(begin).buffer);
   if (file == nullptr) return;
   unmatched().emplace(std::pair(file, name), const_cast<void*>(data));
   if (space == Space::managed) device_copies()[data] = const_cast<void*>(data);

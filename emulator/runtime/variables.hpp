@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "emulator/runtime/buffer.hpp"
 
@@ -15,6 +16,9 @@ Buffer* find_variable(const void* address);
 
 /// The device variable that host code names by this address, if any.
 void* device_copy_of(const void* symbol);
+
+/// Those that are __device__ or __constant__.
+std::vector<Buffer*>& device_variables();
 
 /// One range that takes in some others.
 struct Hull {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "emulator/checks/access.hpp"
+#include "emulator/checks/peephole.hpp"
 #include "emulator/include/emulated/loads.hpp"
 #include "emulator/include/emulated/narrow.hpp"
 #include "emulator/include/emulated/textures.hpp"
@@ -23,8 +24,10 @@ struct Span {
   float weight = 0;
 };
 
-/// Weights have 8 bits after the point.
-float to_fixed_point(float value) { return std::floor(value * 256 + 0.5F) / 256; }
+/// Weights have 8 bits after the point. This is for a value that is small and not negative.
+float to_fixed_point(float value) {
+  return static_cast<float>((static_cast<int>(value * 512) + 1) >> 1) / 256;
+}
 
 std::int64_t address(std::int64_t index, std::int64_t size, cudaTextureAddressMode mode) {
   if (index >= 0 && index < size) return index;
@@ -35,17 +38,20 @@ std::int64_t address(std::int64_t index, std::int64_t size, cudaTextureAddressMo
   return phase < size ? phase : period - 1 - phase;
 }
 
-Span span_of(float coordinate, std::int64_t size, cudaTextureAddressMode mode, bool is_normalised,
-             bool filters) {
+[[gnu::always_inline]] inline Span span_of(float coordinate, std::int64_t size,
+                                           cudaTextureAddressMode mode, bool is_normalised,
+                                           bool filters) {
   // Only normalised coordinates can wrap or mirror.
   if (!is_normalised && mode != cudaAddressModeBorder) mode = cudaAddressModeClamp;
   if (is_normalised) coordinate *= size;
-  coordinate = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -0x1p40F, 0x1p40F);
+  if (!(std::abs(coordinate) < 0x1p40F))
+    coordinate = std::isnan(coordinate) ? 0 : std::copysign(0x1p40F, coordinate);
   if (filters) coordinate -= 0.5F;
-  const float whole = std::floor(coordinate);
-  const auto first = static_cast<std::int64_t>(whole);
+  auto first = static_cast<std::int64_t>(coordinate);
+  if (static_cast<float>(first) > coordinate) --first;
+  if (!filters) return {{address(first, size, mode)}};
   return {{address(first, size, mode), address(first + 1, size, mode)},
-          filters ? to_fixed_point(coordinate - whole) : 0};
+          to_fixed_point(coordinate - static_cast<float>(first))};
 }
 
 template <class T>
@@ -68,6 +74,14 @@ unsigned decode(const char* data, const TexelFormat& format, bool is_normalised)
   if (!is_normalised) return value;
   return bits_of(std::max(
       -1.0F, static_cast<float>(value) / static_cast<float>((1 << (bits - is_signed)) - 1)));
+}
+
+void check_texel(const void* data, std::size_t bytes, const void* site) {
+  check_read_only(data, bytes, "a texture");
+  if (bytes == 1) return check_quickly<1, Use::read>(data, site);
+  if (bytes == 4) return check_quickly<4, Use::read>(data, site);
+  if (bytes == 8) return check_quickly<8, Use::read>(data, site);
+  check_access(data, bytes, Use::read, site);
 }
 
 /// A weighted sum of texels that hold floats.
@@ -102,8 +116,7 @@ struct Fetch {
     if (x == in_border || y == in_border || z == in_border) return border();
     const char* const data = image.at(x, y, z);
     const TexelFormat& format = image.format;
-    check_read_only(data, format.bytes(), "a texture");
-    check_access(data, format.bytes(), Use::read, site);
+    check_texel(data, format.bytes(), site);
     Texel texel = {};
     for (int i = 0; i < format.channels; ++i)
       texel.channels[i] = decode(data + i * format.channel_bytes, format, texture.is_normalised);
@@ -116,7 +129,7 @@ struct Fetch {
     if (x.weight == 0 && y.weight == 0 && z.weight == 0)
       return read(image, x.texels[0], y.texels[0], z.texels[0]);
     Blend blend;
-    for (int corner = 0; corner < 8; ++corner) {
+    for (int corner = 0; corner < (z.weight != 0 ? 8 : 4); ++corner) {
       const int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
       const auto share = [](const Span& span, int side) {
         return side == 1 ? span.weight : 1 - span.weight;
@@ -194,7 +207,7 @@ Texel sample_texture(cudaTextureObject_t handle, Geometry geometry, float x, flo
   if (levels.size() == 1) return at_level(0);
   level = std::fmin(std::fmax(level + sampling.mipmapLevelBias, sampling.minMipmapLevelClamp),
                     sampling.maxMipmapLevelClamp);
-  level = std::fmin(std::fmax(to_fixed_point(level), 0.0F), levels.size() - 1);
+  level = to_fixed_point(std::fmin(std::fmax(level, 0.0F), levels.size() - 1));
   const float lower = std::floor(level);
   if (sampling.mipmapFilterMode == cudaFilterModePoint || level == lower)
     return at_level(std::floor(level + 0.5F));

@@ -98,6 +98,10 @@ void pools() {
   EXPECT(used() == 0);
 }
 
+__device__ int counter = 5;
+
+__global__ void count(int* seen) { *seen = ++counter; }
+
 void two_devices() {
   int can = 0;
   if (cudaDeviceCanAccessPeer(&can, 1, 0) != cudaSuccess || can == 0) {
@@ -105,20 +109,24 @@ void two_devices() {
     return;
   }
   const Array<int> first(1);
-  append_digit<<<1, 1>>>(first.data(), 1);
+  count<<<1, 1>>>(first.data());
+  count<<<1, 1>>>(first.data());
   std::thread([&] {
     EXPECT_OK(cudaSetDevice(1));
-    const Array<int> second(2);
+    const Array<int> second(3);
+    count<<<1, 1>>>(second.data() + 2);
     EXPECT_OK(cudaMemcpyPeer(second.data(), 1, first.data(), 0, sizeof(int)));
     EXPECT_OK(cudaDeviceEnablePeerAccess(0, 0));
     append_digit<<<1, 1>>>(first.data(), 2);
     copy_one<<<1, 1>>>(second.data() + 1, first.data());
-    EXPECT(second.values() == Ints{1, 12});
+    EXPECT(second.values() == Ints{7, 72, 6});
     EXPECT_OK(cudaDeviceDisablePeerAccess(0));
   }).join();
   int device = -1;
   EXPECT_OK(cudaGetDevice(&device));
   EXPECT(device == 0);
+  count<<<1, 1>>>(first.data());
+  EXPECT(first.values() == Ints{8});
 }
 
 void launches_by_address() {
