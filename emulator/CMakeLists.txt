@@ -21,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(kassay_emulator STATIC ${sources})
 set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # These spend their time elsewhere.
-file(GLOB sources api/*.cpp graphs/*.cpp libraries/blas*.cpp libraries/curand.cpp)
+file(GLOB sources api/*.cpp graphs/*.cpp libraries/blas*.cpp libraries/cu*.cpp)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${KASSAY_QUICK_BUILD}")
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all -fno-semantic-interposition)

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <optional>
-#include <utility>
 
 #include "emulator/api/call.hpp"
 #include "emulator/api/operand.hpp"
@@ -172,10 +171,7 @@ void for_other_owners(const Copy& copy, Action action) {
   for (const Place& end : {copy.target, copy.source}) {
     const Buffer* const buffer = heap.find(end.data);
     if (buffer == nullptr || buffer->device == current_device) continue;
-    const int own = std::exchange(current_device, buffer->device);
-    Stream& other = require_stream(nullptr);
-    current_device = own;
-    action(enter(require_stream(nullptr)), enter(other));
+    action(enter(default_stream_of(current_device)), enter(default_stream_of(buffer->device)));
   }
 }
 

@@ -48,8 +48,8 @@ FakeClock& fake_clock() {
 constinit bool defaults_to_per_thread = false;
 constinit thread_local bool is_in_host_function = false;
 
-cudaStream_t create_stream(unsigned flags, int priority) {
-  cudaStream_t handle = Streams::create({{}, current_device, (flags & cudaStreamNonBlocking) == 0});
+cudaStream_t create_stream(int device, unsigned flags, int priority) {
+  cudaStream_t handle = Streams::create({{}, device, (flags & cudaStreamNonBlocking) == 0});
   Stream& stream = *Streams::find(handle);
   stream.timeline = {reinterpret_cast<std::intptr_t>(handle)};
   stream.attributes[cudaLaunchAttributePriority].priority =
@@ -57,10 +57,10 @@ cudaStream_t create_stream(unsigned flags, int priority) {
   return handle;
 }
 
-cudaStream_t per_thread_stream() {
+cudaStream_t per_thread_stream(int device) {
   static constinit thread_local std::array<cudaStream_t, most_devices> by_device = {};
-  cudaStream_t& handle = by_device[current_device];
-  if (handle == nullptr) handle = create_stream(cudaStreamDefault, least_priority);
+  cudaStream_t& handle = by_device[device];
+  if (handle == nullptr) handle = create_stream(device, cudaStreamDefault, least_priority);
   return handle;
 }
 
@@ -87,12 +87,17 @@ Task host_task(std::function<void()> function) {
   });
 }
 
+Stream& default_stream_of(int device) {
+  return defaults_to_per_thread ? *Streams::find(per_thread_stream(device))
+                                : queues_of(device).legacy;
+}
+
 Stream& require_stream(cudaStream_t handle) {
-  if (handle == nullptr) handle = defaults_to_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
   // In device code, all work is queued behind the running grid.
   if (handle == cudaStreamLegacy || running.on_device()) return queues_of(current_device).legacy;
-  return require(Streams::find(handle == cudaStreamPerThread ? per_thread_stream() : handle),
-                 "stream");
+  if (handle == nullptr) return default_stream_of(current_device);
+  if (handle == cudaStreamPerThread) handle = per_thread_stream(current_device);
+  return require(Streams::find(handle), "stream");
 }
 
 Stream& enter(Stream& stream) {
@@ -195,7 +200,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-  return checked_call(__func__, [&] { *stream = create_stream(flags, priority); });
+  return checked_call(__func__, [&] { *stream = create_stream(current_device, flags, priority); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {

@@ -84,6 +84,8 @@ struct Stream {
 };
 
 Stream& require_stream(cudaStream_t handle);
+/// What the null stream is while this device is current.
+Stream& default_stream_of(int device);
 
 /// The stream, once it follows what the legacy default stream's rules put before its next work.
 Stream& enter(Stream& stream);

@@ -1,4 +1,4 @@
-// cuFFT's extensions. Callbacks and transforms across devices are refused when they are reached.
+// cuFFT's extensions. Callbacks are refused when they are reached.
 #pragma once
 
 #include "cufft.h"
@@ -41,6 +41,18 @@ typedef enum cufftXtCopyType_t {
   CUFFT_COPY_UNDEFINED = 3,
 } cufftXtCopyType;
 
+KASSAY_FUNCTION(cufftResult, cufftXtSetGPUs, cufftHandle plan, int count, int* devices);
+KASSAY_FUNCTION(cufftResult, cufftXtMalloc, cufftHandle plan, cudaLibXtDesc** data,
+                cufftXtSubFormat format);
+KASSAY_FUNCTION(cufftResult, cufftXtMemcpy, cufftHandle plan, void* target, void* source,
+                cufftXtCopyType kind);
+KASSAY_FUNCTION(cufftResult, cufftXtExecDescriptor, cufftHandle plan, cudaLibXtDesc* in,
+                cudaLibXtDesc* out, int direction);
+KASSAY_FUNCTION(cufftResult, cufftXtFree, cudaLibXtDesc* data);
+
+#define cufftXtExecDescriptorC2C cufftXtExecDescriptor
+#define cufftXtExecDescriptorZ2Z cufftXtExecDescriptor
+
 typedef enum cufftXtCallbackType_t {
   CUFFT_CB_LD_COMPLEX = 0,
   CUFFT_CB_LD_COMPLEX_DOUBLE = 1,
@@ -68,9 +80,3 @@ KASSAY_CALLBACKS(D, cufftDoubleReal);
 #undef KASSAY_CALLBACKS
 
 KASSAY_REFUSED(cufftResult, cufftXtSetCallback)
-KASSAY_REFUSED(cufftResult, cufftXtSetGPUs)
-KASSAY_REFUSED(cufftResult, cufftXtMalloc)
-KASSAY_REFUSED(cufftResult, cufftXtMemcpy)
-KASSAY_REFUSED(cufftResult, cufftXtFree)
-KASSAY_REFUSED(cufftResult, cufftXtExecDescriptorC2C)
-KASSAY_REFUSED(cufftResult, cufftXtExecDescriptorZ2Z)

@@ -1,7 +1,7 @@
 // cuFFT, cuBLAS and cuRAND, on problems whose answers are known.
 #include <cublasLt.h>
 #include <cublas_v2.h>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <curand_kernel.h>
 
 #include <cmath>
@@ -44,6 +44,31 @@ void real_transforms() {
   EXPECT(is_near(back.values(), {6, 12, 18, 24, 30, 36}));
   EXPECT_OK(cufftDestroy(forward));
   EXPECT_OK(cufftDestroy(inverse));
+}
+
+/// It starts with rows on each device, and ends with columns.
+void transform_across_devices() {
+  int count = 0, devices[] = {0, 1};
+  if (cudaGetDeviceCount(&count) != cudaSuccess || count < 2) return;
+  constexpr int n = 32;
+  std::vector<cufftComplex> host(n * n);
+  for (int i = 0; i < n * n; ++i) host[i].x = (i / n + i % n) % 2 == 0 ? 1 : -1;
+  cufftHandle plan;
+  size_t bytes[2];
+  cudaLibXtDesc* data = nullptr;
+  EXPECT_OK(cufftCreate(&plan));
+  EXPECT_OK(cufftXtSetGPUs(plan, 2, devices));
+  EXPECT_OK(cufftMakePlan2d(plan, n, n, CUFFT_C2C, bytes));
+  EXPECT_OK(cufftXtMalloc(plan, &data, CUFFT_XT_FORMAT_INPLACE));
+  EXPECT_OK(cufftXtMemcpy(plan, data, host.data(), CUFFT_COPY_HOST_TO_DEVICE));
+  EXPECT_OK(cufftXtExecDescriptorC2C(plan, data, data, CUFFT_FORWARD));
+  EXPECT_OK(cufftXtMemcpy(plan, host.data(), data, CUFFT_COPY_DEVICE_TO_HOST));
+  EXPECT(is_near(Floats{host[0].x, host[n / 2 * n + n / 2].x}, {0, n * n}));
+  EXPECT_OK(cudaMemcpy(host.data(), data->descriptor->data[1], sizeof host[0] * n * n / 2,
+                       cudaMemcpyDefault));
+  EXPECT(is_near(Floats{host[0].x, host[n / 2 * n / 2].x}, {0, n * n}));
+  EXPECT_OK(cufftXtFree(data));
+  EXPECT_OK(cufftDestroy(plan));
 }
 
 const float zero = 0, one = 1, two = 2;
@@ -217,6 +242,7 @@ void random_numbers() {
 int main() {
   require_device();
   real_transforms();
+  transform_across_devices();
   cublasHandle_t blas;
   EXPECT_OK(cublasCreate(&blas));
   vectors(blas);

@@ -147,6 +147,17 @@ void launches_by_address() {
   EXPECT(block == 256 && grid * block == multiprocessors * resident);
 }
 
+__global__ void queue_from_device(int* numbers) {
+  append_digit<<<1, 1>>>(numbers, 7);
+  cudaMemcpyAsync(numbers + 1, numbers, sizeof(int), cudaMemcpyDeviceToDevice);
+}
+
+void copy_from_device_code() {
+  const Array<int> numbers(2);
+  queue_from_device<<<1, 1>>>(numbers.data());
+  EXPECT(numbers.values() == Ints{7, 7});
+}
+
 cudaKernelNodeParams one_thread(const void* kernel, void** arguments) {
   return {const_cast<void*>(kernel), 1, 1, 0, arguments, nullptr};
 }
@@ -434,6 +445,7 @@ int main() {
   pools();
   two_devices();
   launches_by_address();
+  copy_from_device_code();
   graph_of_nodes();
   graph_that_allocates();
   graph_that_loops();

@@ -1,4 +1,4 @@
-"""The emulator's headers for host code serve C and old C++, as the real ones do."""
+"""The emulator's headers serve C and old C++, and heed the choice of a default stream."""
 
 from pathlib import Path
 
@@ -24,3 +24,22 @@ def test_host_headers_compile_without_a_warning(run, tmp_path, language, standar
     (tmp_path / "source").write_text(includes + SOURCE)
     strict = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only"]
     run("gcc", "-x", language, f"-std={standard}", *strict, f"-I{INCLUDE}", "source")
+
+
+TWO_THREADS = """
+#include <thread>
+__global__ void increment(int* x) { ++*x; }
+int main() {
+  int* x;
+  cudaMallocManaged(&x, sizeof(int));
+  increment<<<1, 1>>>(x);
+  std::thread([=] { increment<<<1, 1>>>(x); }).join();
+}
+"""
+
+
+@pytest.mark.parametrize("default, races", [("legacy", False), ("per-thread", True)])
+def test_threads_share_only_the_legacy_default_stream(run, tmp_path, default, races):
+    (tmp_path / "two.cu").write_text(TWO_THREADS)
+    run("kassay-nvcc", "--default-stream", default, "two.cu", "-o", "two")
+    assert ("two.cu:3: race" in run("./two", status=int(races)).stderr) == races
