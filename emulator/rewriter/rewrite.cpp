@@ -7,6 +7,7 @@
 #include "emulator/rewriter/comments.hpp"
 #include "emulator/rewriter/coverage.hpp"
 #include "emulator/rewriter/kernels.hpp"
+#include "emulator/rewriter/leniency.hpp"
 #include "emulator/rewriter/locals.hpp"
 #include "emulator/rewriter/ptx.hpp"
 #include "emulator/rewriter/refusals.hpp"
@@ -35,6 +36,8 @@ class Rewriter {
       if (!tokens_.is_declared(i,
                                {"const", "constexpr", "__shared__", "__device__", "__constant__"}))
         register_statics(tokens_, i);
+    } else if (token.text == "template" && !token.file->is_system) {
+      drop_repeated_arguments(tokens_, i);
     } else if (token.text == "main" && pass_.is_device) {
       end_main(i);
     }

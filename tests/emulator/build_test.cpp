@@ -79,6 +79,13 @@ TEST(Rewriter, RefusesWhatIsUnsupportedByName) {
               ThrowsMessage<std::runtime_error>(HasSubstr("the toolkit's own headers")));
 }
 
+TEST(Rewriter, DropsTemplateArgumentsThatOnlyNvccTakes) {
+  EXPECT_EQ(rewrite("template <class T> template <int N> void A<T>::f<N>() {}"),
+            "template <class T> template <int N> void A<T>::f() {}");
+  const std::string specialisation = "template <> template <> void A<int>::f<one>() {}";
+  EXPECT_EQ(rewrite(specialisation), specialisation);
+}
+
 TEST(Rewriter, TellsPtxFromOtherAsm) {
   EXPECT_THAT(rewrite(R"({ asm volatile("exit;"); })"), HasSubstr("exit_thread()"));
   const std::string harmless = R"(int f() asm("g.1"); void h() {
