@@ -28,7 +28,8 @@ joined=(catalog harness/{core,core/process,verify,verify/plan} simulation simula
   done
   built '\.cpp$' | { grep -vE "^($(IFS='|' && echo "${joined[*]}"))/" || true; }
 } | tidy -p build --extra-arg=-Wno-error
-# clang cannot parse the toolkit's headers, so CUDA files are read against the emulator's.
+# clang cannot parse the toolkit's headers, so CUDA files are read against the emulator's, and CCCL.
 matching '\.cu$' | tidy -- -x cuda --cuda-host-only -nocudainc -nocudalib -std=c++20 \
-  -I. -Iinclude -Iemulator/include -include cuda_runtime.h
+  -I. -Iinclude -Iemulator/include -include cuda_runtime.h \
+  -isystem build/lib/kassay/cuda/include -DCUDA_VERSION=13000
 echo "Lint: all clean"

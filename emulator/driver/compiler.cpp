@@ -77,8 +77,7 @@ Words Compiler::source_options(const std::string& language) const {
   // Findings name the lines of host code too, whose hooks are many with no optimisation.
   return words + Words{"-g1", "-O1"} + options_.host +
          Words{"-isystem", toolkit_ / "include", "-fno-canonical-system-headers"} +
-         // Or CCCL would look for cuda_fp6.h, and might find a real toolkit's.
-         Words{"-DCCCL_DISABLE_NVFP6_SUPPORT"} + options_.preprocessor;
+         options_.preprocessor;
 }
 
 Words Compiler::cuda_options(bool is_device) const {

@@ -7,6 +7,11 @@
 #define __CUDART_API_VERSION CUDART_VERSION
 #define CUDARTAPI
 
+// CCCL includes this before it looks for cuda_fp6.h, where it might find a real toolkit's.
+#ifndef CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#endif
+
 #include <limits.h>
 #include <stdlib.h>
 

@@ -191,6 +191,7 @@ class Translation {
     }
     require_opcode(name);
     std::vector<Operand> operands;
+    operands.reserve(statement.operands.size());
     for (const Words& words : statement.operands)
       operands.push_back(operand(words, name, operands.empty()));
     // In place of the size of its source, a copy may have a predicate that makes that zero.

@@ -72,7 +72,7 @@ void find_runs(const Numbers& sorted) {
 
 }  // namespace
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape)
   require_device();
   Numbers numbers(20000);
   for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = i * 377 % 1000;

@@ -24,7 +24,7 @@ __global__ void relaxed_handover(int* x) {
     asm volatile("st.relaxed.gpu.u32 [%0], 1;" ::"l"(x) : "memory");
     return;
   }
-  for (int flag = 0; flag == 0;)
+  for (int flag = 0; flag == 0;)  // NOLINT(bugprone-infinite-loop)
     asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(x) : "memory");
   x[2] = x[1];  // finding: race
 }

@@ -107,7 +107,7 @@ int main() {
   int* numbers = nullptr;
   cudaMalloc(&numbers, 128 * sizeof(int));
   wide_tiles<<<2, 256>>>();
-  void* arguments[] = {&numbers};
+  void* arguments[] = {static_cast<void*>(&numbers)};
   cudaLaunchCooperativeKernel(whole_grid, 4, 32, arguments);
   clusters<<<4, 32>>>();
   copies<<<1, 32>>>(numbers);

@@ -49,7 +49,12 @@ __global__ void sum_up(int* totals) {
   CHECK(cuda::std::abs(cuda::std::complex<float>(3, 4)) == 5);
 }
 
+// The constructors of these shared variables never run, which clang-tidy takes for an error.
 #pragma nv_diag_suppress static_var_with_dynamic_init
+#ifdef __clang__
+#undef __shared__
+#define __shared__
+#endif
 
 __global__ void copy_with_barrier(const int* numbers) {
   const cg::thread_block block = cg::this_thread_block();

@@ -144,7 +144,7 @@ __global__ void handover(u32* words) {
     asm volatile("st.release.gpu.u32 [%0], 77;" ::"l"(words) : "memory");
     return;
   }
-  for (u32 flag = 0; flag != 77;)
+  for (u32 flag = 0; flag != 77;)  // NOLINT(bugprone-infinite-loop)
     asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(words) : "memory");
   CHECK(words[1] == 42);
 }

@@ -47,7 +47,7 @@ enum class OnParts : std::uint8_t {
 
 template <class Part>
 constexpr long long on_part(OnParts operation, long long a, long long b, long long c) {
-  const long long high = a > b ? a : b, low = a > b ? b : a, sum = static_cast<Part>(a + b);
+  const long long high = a > b ? a : b, low = a > b ? b : a, sum = part_of<Part>(a + b, 0);
   switch (operation) {
     case OnParts::add:
       return a + b;
