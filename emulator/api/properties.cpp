@@ -13,6 +13,7 @@ namespace kassay::emulator {
 namespace {
 
 std::optional<int> attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
+  // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are members
 #define VALUE(name, member) \
   case cudaDevAttr##name:   \
     return device.member
@@ -22,6 +23,7 @@ std::optional<int> attribute_of(const cudaDeviceProp& device, cudaDeviceAttr att
 #define TRIPLE(first, second, third, member) \
   PAIR(first, second, member);               \
   VALUE(third, member[2])
+  // NOLINTEND(bugprone-macro-parentheses)
   switch (attribute) {
     VALUE(MaxThreadsPerBlock, maxThreadsPerBlock);
     TRIPLE(MaxBlockDimX, MaxBlockDimY, MaxBlockDimZ, maxThreadsDim);

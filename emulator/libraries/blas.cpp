@@ -91,7 +91,8 @@ Number Scalar::operator()() const {
 Matrix Batch::operator[](Index i) const {
   if (pointers == nullptr) return first.shifted(i * stride);
   void* const* const entry = static_cast<void* const*>(pointers) + i;
-  Operand("array of pointers", entry, sizeof(void*)).read(0, sizeof(void*));
+  Operand("array of pointers", static_cast<const void*>(entry), sizeof(void*))
+      .read(0, sizeof(void*));
   return first.at_address(*entry);
 }
 

@@ -45,10 +45,7 @@ struct Factor {
   }
 };
 
-template <class T>
-Factor listed(const T* const* pointers, int leading) {
-  return {{pointers, Typed(static_cast<const T*>(nullptr)).type}, leading, 0, true};
-}
+Factor listed(Typed pointers, int leading) { return {pointers, leading, 0, true}; }
 
 struct GemmShape {
   cublasOperation_t transa, transb;
@@ -245,7 +242,7 @@ void kassay::emulator::multiply_add(Number alpha, const Matrix& a, const Matrix&
                                         const T* const* a, int lda, const T* const* b, int ldb,   \
                                         const T* beta, T* const* c, int ldc, int batch) {         \
     return gemm(__func__, handle, {transa, transb, m, n, k, batch}, alpha, listed(a, lda),        \
-                listed(b, ldb), beta, listed<T>(c, ldc));                                         \
+                listed(b, ldb), beta, listed(c, ldc));                                            \
   }                                                                                               \
   cublasStatus_t cublas##X##gemmStridedBatched(                                                   \
       cublasHandle_t handle, GEMM_SHAPE, const T* alpha, const T* a, int lda, long long stride_a, \
@@ -341,8 +338,8 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, GEMM_SHAPE, const void
                                    cublasGemmAlgo_t /*algorithm*/) {
   const cudaDataType scale = scale_type(compute, c_type);
   return gemm(__func__, handle, {transa, transb, m, n, k, batch}, {alpha, scale},
-              {{a, a_type}, lda, 0, true}, {{b, b_type}, ldb, 0, true}, {beta, scale},
-              {{c, c_type}, ldc, 0, true});
+              listed({a, a_type}, lda), listed({b, b_type}, ldb), {beta, scale},
+              listed({c, c_type}, ldc));
 }
 
 cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, GEMM_SHAPE, const void* alpha,

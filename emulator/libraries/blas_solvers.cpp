@@ -177,7 +177,7 @@ cublasStatus_t getri(const char* name, cublasHandle_t handle, int n, Typed a, in
 #define TRIANGLE cublasFillMode_t fill, cublasOperation_t trans, cublasDiagType_t diagonal
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define ROUTINES(X, T, type)                                                                       \
+#define ROUTINES(X, T)                                                                             \
   cublasStatus_t cublas##X##trsv(cublasHandle_t handle, TRIANGLE, int n, const T* a, int lda,      \
                                  T* x, int incx) {                                                 \
     return trsv(__func__, handle, fill, trans, diagonal, n, a, lda, x, incx);                      \
@@ -188,16 +188,16 @@ cublasStatus_t getri(const char* name, cublasHandle_t handle, int n, Typed a, in
   }                                                                                                \
   cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T* const* a, int lda,       \
                                          int* pivots, int* info, int batch) {                      \
-    return getrf(__func__, handle, n, {a, type}, lda, pivots, info, batch);                        \
+    return getrf(__func__, handle, n, a, lda, pivots, info, batch);                                \
   }                                                                                                \
   cublasStatus_t cublas##X##getriBatched(cublasHandle_t handle, int n, const T* const* a, int lda, \
                                          const int* pivots, T* const* c, int ldc, int* info,       \
                                          int batch) {                                              \
-    return getri(__func__, handle, n, {a, type}, lda, pivots, {c, type}, ldc, info, batch);        \
+    return getri(__func__, handle, n, a, lda, pivots, c, ldc, info, batch);                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-ROUTINES(S, float, CUDA_R_32F)
-ROUTINES(D, double, CUDA_R_64F)
-ROUTINES(C, cuComplex, CUDA_C_32F)
-ROUTINES(Z, cuDoubleComplex, CUDA_C_64F)
+ROUTINES(S, float)
+ROUTINES(D, double)
+ROUTINES(C, cuComplex)
+ROUTINES(Z, cuDoubleComplex)

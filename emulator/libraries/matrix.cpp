@@ -31,7 +31,7 @@ std::vector<T> elements_of(const Matrix& matrix) {
 /// Adds to `sum` four columns, each times its factor. They are added in order and never fused, so
 /// that every processor gives one result.
 template <class T>
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)
 [[gnu::target_clones("avx2", "default")]]
 #endif
 void add_columns(T* __restrict sum, const T* columns, Index leading, const T* factors, Index rows) {
@@ -194,7 +194,7 @@ void Matrix::check(void (Operand::*action)(size_t, size_t) const, cublasFillMode
 }
 
 Dense::Dense(cudaDataType type, Index rows, Index columns)
-    : Matrix("", {nullptr, type}, rows, columns, std::max<Index>(rows, 1)),
+    : Matrix("", {static_cast<void*>(nullptr), type}, rows, columns, std::max<Index>(rows, 1)),
       storage_(rows * columns * size_of(type)) {
   Matrix::operator=(at_address(storage_.data()));
 }

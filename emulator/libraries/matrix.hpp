@@ -32,6 +32,11 @@ struct Typed {
   Typed(const double* data) : Typed(data, CUDA_R_64F) {}
   Typed(const cuComplex* data) : Typed(data, CUDA_C_32F) {}
   Typed(const cuDoubleComplex* data) : Typed(data, CUDA_C_64F) {}
+  // A batch's array of pointers has the type of its matrices.
+  Typed(const void* const* list, cudaDataType type) : Typed(static_cast<const void*>(list), type) {}
+  template <class T>
+  Typed(T* const* list)
+      : Typed(static_cast<const void*>(list), Typed(static_cast<T*>(nullptr)).type) {}
 
   void* data;
   cudaDataType type;

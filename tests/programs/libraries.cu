@@ -133,8 +133,11 @@ void matrices(cublasHandle_t blas) {
   EXPECT(cublasSgemm(blas, plain, plain, 2, 2, 2, &one, a.data(), 1, b.data(), 2, &zero, c.data(),
                      2) == CUBLAS_STATUS_INVALID_VALUE);
 
-  const Array<float*> lists({a.data(), b.data(), c.data()});
-  float** const list = lists.data();
+  struct Entry {
+    float* matrix;
+  };
+  const Array<Entry> entries({{a.data()}, {b.data()}, {c.data()}});
+  auto* const list = reinterpret_cast<float**>(entries.data());
   EXPECT_OK(cublasSgemmBatched(blas, plain, plain, 2, 2, 2, &one, list, 2, list + 1, 2, &zero,
                                list + 2, 2, 1));
   EXPECT(c.values() == Floats{23, 34, 31, 46});

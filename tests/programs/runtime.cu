@@ -7,6 +7,8 @@
 
 #include "expect.cuh"
 
+// NOLINTBEGIN(bugprone-multi-level-implicit-pointer-conversion): so CUDA takes a kernel's arguments
+
 using Ints = std::vector<int>;
 using Floats = std::vector<float>;
 
@@ -435,6 +437,8 @@ void surfaces() {
   EXPECT_OK(cudaDestroySurfaceObject(surface));
   EXPECT_OK(cudaFreeArray(resource.res.array.array));
 }
+
+// NOLINTEND(bugprone-multi-level-implicit-pointer-conversion)
 
 int main() {
   require_device();

@@ -5,6 +5,8 @@
 
 #include "expect.cuh"
 
+// NOLINTBEGIN(bugprone-multi-level-implicit-pointer-conversion): so CUDA takes a kernel's arguments
+
 /// Clears the error that a fault leaves.
 void recover() {
   cudaDeviceSynchronize();
@@ -153,6 +155,8 @@ void libraries() {
   curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);
   curandGenerateUniform(generator, x, 5);  // finding: overrun
 }
+
+// NOLINTEND(bugprone-multi-level-implicit-pointer-conversion)
 
 int main() {
   for (const auto test :

@@ -21,7 +21,11 @@
 #define KASSAY_FUNCTION(Result, name, ...) \
   KASSAY_C_LINKAGE Result name(__VA_ARGS__) __asm__("kassay_" #name)
 
+#ifdef __CUDA__  // clang-tidy must be told that device code can call the runtime too.
+#define KASSAY_CALL(name, ...) KASSAY_FUNCTION(__host__ __device__ cudaError_t, name, __VA_ARGS__)
+#else
 #define KASSAY_CALL(name, ...) KASSAY_FUNCTION(cudaError_t, name, __VA_ARGS__)
+#endif
 
 /// Reports that the emulator does not support this call, and ends the program.
 KASSAY_C_LINKAGE __attribute__((noreturn)) void kassay_refuse_call(const char* name);

@@ -33,7 +33,7 @@ typedef struct cudaMemcpy3DParms {
 /// Declares the blocking call and its twin that takes a stream.
 #define KASSAY_CALLS(name, ...)   \
   KASSAY_CALL(name, __VA_ARGS__); \
-  KASSAY_CALL(name##Async, __VA_ARGS__, cudaStream_t stream KASSAY_DEFAULT(0))
+  KASSAY_CALL(name##Async, __VA_ARGS__, cudaStream_t stream KASSAY_DEFAULT(nullptr))
 
 KASSAY_CALLS(cudaMemcpy, void* target, const void* source, size_t bytes, cudaMemcpyKind kind);
 KASSAY_CALLS(cudaMemcpyPeer, void* target, int target_device, const void* source, int source_device,
@@ -60,12 +60,12 @@ KASSAY_CALL(cudaMemcpyToSymbol, const void* symbol, const void* source, size_t b
             size_t offset KASSAY_DEFAULT(0),
             cudaMemcpyKind kind KASSAY_DEFAULT(cudaMemcpyHostToDevice));
 KASSAY_CALL(cudaMemcpyToSymbolAsync, const void* symbol, const void* source, size_t bytes,
-            size_t offset, cudaMemcpyKind kind, cudaStream_t stream KASSAY_DEFAULT(0));
+            size_t offset, cudaMemcpyKind kind, cudaStream_t stream KASSAY_DEFAULT(nullptr));
 KASSAY_CALL(cudaMemcpyFromSymbol, void* target, const void* symbol, size_t bytes,
             size_t offset KASSAY_DEFAULT(0),
             cudaMemcpyKind kind KASSAY_DEFAULT(cudaMemcpyDeviceToHost));
 KASSAY_CALL(cudaMemcpyFromSymbolAsync, void* target, const void* symbol, size_t bytes,
-            size_t offset, cudaMemcpyKind kind, cudaStream_t stream KASSAY_DEFAULT(0));
+            size_t offset, cudaMemcpyKind kind, cudaStream_t stream KASSAY_DEFAULT(nullptr));
 
 KASSAY_CALLS(cudaMemset, void* target, int value, size_t bytes);
 KASSAY_CALLS(cudaMemset2D, void* target, size_t pitch, int value, size_t width, size_t height);

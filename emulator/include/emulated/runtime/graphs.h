@@ -135,9 +135,11 @@ KASSAY_CALL(cudaStreamBeginCaptureToGraph, cudaStream_t stream, cudaGraph_t grap
 KASSAY_CALL(cudaStreamEndCapture, cudaStream_t stream, cudaGraph_t* graph);
 KASSAY_CALL(cudaStreamIsCapturing, cudaStream_t stream, cudaStreamCaptureStatus* status);
 KASSAY_CALL(cudaStreamGetCaptureInfo, cudaStream_t stream, cudaStreamCaptureStatus* status,
-            unsigned long long* id KASSAY_DEFAULT(0), cudaGraph_t* graph KASSAY_DEFAULT(0),
-            const cudaGraphNode_t** after KASSAY_DEFAULT(0),
-            const cudaGraphEdgeData** edges KASSAY_DEFAULT(0), size_t* count KASSAY_DEFAULT(0));
+            unsigned long long* id KASSAY_DEFAULT(nullptr),
+            cudaGraph_t* graph KASSAY_DEFAULT(nullptr),
+            const cudaGraphNode_t** after KASSAY_DEFAULT(nullptr),
+            const cudaGraphEdgeData** edges KASSAY_DEFAULT(nullptr),
+            size_t* count KASSAY_DEFAULT(nullptr));
 KASSAY_CALL(cudaStreamUpdateCaptureDependencies, cudaStream_t stream, cudaGraphNode_t* after,
             const cudaGraphEdgeData* edges, size_t count, unsigned flags KASSAY_DEFAULT(0));
 KASSAY_CALL(cudaThreadExchangeStreamCaptureMode, cudaStreamCaptureMode* mode);

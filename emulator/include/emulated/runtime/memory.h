@@ -94,7 +94,7 @@ typedef enum cudaMemoryAdvise {
 KASSAY_CALL(cudaMallocManaged, void** pointer, size_t bytes,
             unsigned flags KASSAY_DEFAULT(cudaMemAttachGlobal));
 KASSAY_CALL(cudaMemPrefetchAsync, const void* pointer, size_t bytes, cudaMemLocation to,
-            unsigned flags, cudaStream_t stream KASSAY_DEFAULT(0));
+            unsigned flags, cudaStream_t stream KASSAY_DEFAULT(nullptr));
 KASSAY_CALL(cudaMemAdvise, const void* pointer, size_t bytes, cudaMemoryAdvise advice,
             cudaMemLocation location);
 KASSAY_CALL(cudaStreamAttachMemAsync, cudaStream_t stream, void* pointer,

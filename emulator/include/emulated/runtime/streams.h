@@ -42,9 +42,9 @@ KASSAY_CALL(cudaStreamAddCallback, cudaStream_t stream, cudaStreamCallback_t cal
 
 KASSAY_CALL(cudaEventCreate, cudaEvent_t* event);
 KASSAY_CALL(cudaEventCreateWithFlags, cudaEvent_t* event, unsigned flags);
-KASSAY_CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream KASSAY_DEFAULT(0));
-KASSAY_CALL(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream KASSAY_DEFAULT(0),
-            unsigned flags KASSAY_DEFAULT(0));
+KASSAY_CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream KASSAY_DEFAULT(nullptr));
+KASSAY_CALL(cudaEventRecordWithFlags, cudaEvent_t event,
+            cudaStream_t stream KASSAY_DEFAULT(nullptr), unsigned flags KASSAY_DEFAULT(0));
 KASSAY_CALL(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event,
             unsigned flags KASSAY_DEFAULT(0));
 KASSAY_CALL(cudaEventQuery, cudaEvent_t event);
