@@ -64,6 +64,24 @@ find_path(CCCL_INCLUDE_DIR cub/cub.cuh
   HINTS ${PROJECT_SOURCE_DIR}/build/cccl/nvidia/cu13/include ${CUDAToolkit_INCLUDE_DIRS}
   PATHS /usr/local/cuda/include PATH_SUFFIXES cccl REQUIRED)
 file(GLOB headers CONFIGURE_DEPENDS include/*)
+
+# Gives a header the other names by which programs include it, or its parts.
+function(_kassay_alias_header header)
+  foreach(name IN LISTS ARGN)
+    set(alias ${CMAKE_CURRENT_BINARY_DIR}/aliases/${name}.h)
+    file(CONFIGURE OUTPUT ${alias} CONTENT "#include <${header}>\n")
+    list(APPEND headers ${alias})
+  endforeach()
+  set(headers ${headers} PARENT_SCOPE)
+endfunction()
+_kassay_alias_header(cuda_runtime_api.h builtin_types cuda_device_runtime_api device_types
+  driver_functions driver_types host_defines surface_types texture_types vector_functions)
+_kassay_alias_header(cuda_runtime.h device_atomic_functions device_functions math_functions)
+_kassay_alias_header(cublas_v2.h cublas_api)
+_kassay_alias_header(cusolver_common.h cusolverDn cusolverSp)
+_kassay_alias_header(cusparse.h cusparse_v2)
+_kassay_alias_header(nvtx3/nvToolsExt.h nvToolsExt)
+
 foreach(folder cub cuda nv thrust)
   list(APPEND headers ${CCCL_INCLUDE_DIR}/${folder})
 endforeach()

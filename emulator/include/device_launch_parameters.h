@@ -1,3 +1,3 @@
 #pragma once
 
-#include "emulated/kernel.hpp"
+#include "cuda_runtime.h"

@@ -1,13 +1,14 @@
 """The emulator's headers serve C and old C++, and heed the choice of a default stream."""
 
+import os
 from pathlib import Path
 
 import pytest
 
-INCLUDE = Path(__file__).parents[2] / "emulator" / "include"
+INCLUDE = Path(os.environ["KASSAY_BUILD"]) / "lib/kassay/cuda/include"
 HEADERS = (
     "cuda_runtime.h cuda.h cuda_profiler_api.h cufftXt.h cublasLt.h cublasXt.h curand.h "
-    "cusolverDn.h cusparse.h cudnn.h nccl.h nvrtc.h nvToolsExt.h"
+    "cusolverDn.h cusparse.h cudnn.h nccl.h nvrtc.h nvToolsExt.h driver_types.h"
 )
 SOURCE = """
 int main(void) {
