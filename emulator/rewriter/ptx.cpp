@@ -54,6 +54,16 @@ std::vector<Binding> cut_bindings(Tokens& tokens, std::size_t i, std::size_t clo
   return bindings;
 }
 
+/// One that the host's compiler would reject, even in an empty statement.
+bool has_device_constraint(Tokens& tokens, std::size_t i, std::size_t close) {
+  for (; i < close; i = tokens.skip(i)) {
+    if (is_string(tokens[i]) &&
+        (tokens[i].text.ends_with("f\"") || tokens[i].text.ends_with("h\"")))
+      return true;
+  }
+  return false;
+}
+
 std::string identifier(std::string name) {
   std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return "kassay_ptx_" + name + '_';
@@ -283,8 +293,8 @@ void rewrite_asm(Tokens& tokens, std::size_t keyword) {
   if (tokens[open].text != "(") return;
   std::size_t i = open + 1;
   const std::string text = ptx::read_strings(tokens, i);
-  if (!ptx::is_ptx(text)) return;
   const std::size_t close = tokens.partner(open);
+  if (!ptx::is_ptx(text) && !(text.empty() && ptx::has_device_constraint(tokens, i, close))) return;
   const auto bindings = ptx::cut_bindings(tokens, i, close);
   // A raw string may span lines.
   const std::string removed = tokens.cut(keyword, close);

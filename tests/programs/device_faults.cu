@@ -1,7 +1,9 @@
-// Faults that hide in inline PTX, in asynchronous copies and in matrix fragments.
+// Faults that hide in inline PTX, groups, asynchronous copies, matrix fragments and CUB.
 #include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 #include <mma.h>
+
+#include <cub/block/block_load.cuh>
 
 #include "expect.cuh"
 
@@ -48,6 +50,38 @@ __global__ void sync_of_a_wide_tile(int* x) {
   if (threadIdx.x == 127) x[1] = slots[63];  // finding: race
 }
 
+__global__ void arrival_with_no_wait(int* x) {
+  __shared__ __mbarrier_t barrier;
+  __shared__ int slots[2];
+  if (threadIdx.x == 0) __mbarrier_init(&barrier, 2);
+  __syncthreads();
+  slots[threadIdx.x] = 1;
+  __mbarrier_arrive(&barrier);
+  if (threadIdx.x == 1) x[0] = slots[0];  // finding: race
+}
+
+__global__ void grid_not_cooperative() {
+  cg::this_grid().sync();  // finding: barrier misuse
+}
+
+__global__ void __cluster_dims__(2) neighbour_too_late(int* x) {
+  const cg::cluster_group cluster = cg::this_cluster();
+  __shared__ int own;
+  own = 1;
+  cluster.sync();
+  if (blockIdx.x == 1) x[0] = *cluster.map_shared_rank(&own, 0);
+  if (blockIdx.x == 0) own = 2;  // finding: race
+  cluster.sync();
+}
+
+/// CUB's own reads of unwritten shared memory are exempt, but not those that it makes for us.
+__global__ void load_of_unwritten(int* x) {
+  __shared__ int unwritten[2];
+  int items[2];
+  cub::BlockLoad<int, 1, 2>().Load(unwritten, items);  // finding: uninitialised read
+  x[0] = items[0] ^ items[1];
+}
+
 using Sum = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 
 __global__ void rows_out_of_line(float* matrix) {
@@ -73,6 +107,10 @@ int main() {
   relaxed_handover<<<2, 1>>>(x.data());
   copy_left_in_flight<<<1, 1>>>(x.data());
   sync_of_a_wide_tile<<<1, 128>>>(x.data());
+  arrival_with_no_wait<<<1, 2>>>(x.data());
+  grid_not_cooperative<<<2, 1>>>();
+  neighbour_too_late<<<2, 1>>>(x.data());
+  load_of_unwritten<<<1, 1>>>(x.data());
   rows_out_of_line<<<1, 32>>>(matrix.data());
   product_by_half_a_warp<<<1, 32>>>();
   return verdict();

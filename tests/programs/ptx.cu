@@ -109,6 +109,10 @@ __global__ void statements(u32 count) {
   asm volatile("mov.u32 %0, kept;" : "=r"(sum));
   CHECK(sum == 100);
 
+  float hidden = 1.5f;
+  asm volatile("" : "+f"(hidden));
+  CHECK(hidden == 1.5f);
+
   if (count == 0) asm volatile("pmevent 1;");  // Unsupported, and not reached.
   asm volatile("exit;");
   CHECK(false);
