@@ -19,6 +19,8 @@ struct IntendedRace {
 constexpr IntendedRace intended_races[] = {
     // Blocks pass counts on in volatile words, which need no fence since they are all the data.
     {"cub/agent/agent_radix_sort_onesweep.cuh", "cub/thread/thread_"},
+    // Before sm_70, which has no atomic stores, scans pass their sums on with st.cg.
+    {"cub/agent/single_pass_scan_operators.cuh", ""},
     // Items that are not wanted all go to one spare slot.
     {"cub/agent/agent_rle.cuh", "cub/warp/specializations/warp_exchange"},
     // In place, a block overwrites what earlier ones have read. It has seen their counts, unfenced.
