@@ -44,7 +44,7 @@ add_library(kassay_runtime SHARED ${sources})
 target_compile_options(kassay_runtime PRIVATE ${KASSAY_QUICK_BUILD})
 target_link_libraries(kassay_runtime PRIVATE
   $<LINK_LIBRARY:WHOLE_ARCHIVE,kassay_emulator> fmt::fmt nlohmann_json::nlohmann_json)
-target_link_options(kassay_runtime PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
+target_link_options(kassay_runtime PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(kassay_runtime PROPERTIES NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${toolkit}/lib64)
 
 kassay_part(emulator kassay_emulator kassay_rewriter kassay_nvcc kassay_runtime)

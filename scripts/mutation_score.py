@@ -70,17 +70,14 @@ class Workshop:
 
     def compile(self, name: str, mutant: Mutant) -> bool:
         command = self.command_for(f"{OBJECTS}/{name}").split(" && ")
-        preprocess = next(i for i, step in enumerate(command) if " -E /" in step)
-        command[preprocess] = (
-            command[preprocess]
-            .replace(" -x c++ ", f" -x c++ -I{self.overlay} -include {self.folder}/plain.hpp ")
-            .replace(f" -E {ROOT / mutant.file}", f" -E {self.overlay / mutant.file}")
+        driver = next(i for i, step in enumerate(command) if " -x cu " in step)
+        command[driver] = (
+            command[driver]
+            .replace(" -ccbin ", f" -I{self.overlay} -include {self.folder}/plain.hpp -ccbin ")
+            .replace(f" -c {ROOT / mutant.file}", f" -c {self.overlay / mutant.file}")
         )
-        # With the checkout's paths, code that the change does not reach stays the same.
-        text = self.folder / Path(name).with_suffix(".ii")
-        command.insert(preprocess + 1, f"sed -i '/^# /s|{self.overlay}|{ROOT}|' {text}")
         script = " && ".join(step for step in command if "cmake_transform_depfile" not in step)
-        script = re.sub(r"\S*ccache | -Werror", "", script)
+        script = re.sub(r"--kassay-launcher=\S* |,-Werror", "", script)
         return succeeds(script.replace(str(self.build / OBJECTS), str(self.folder)))
 
     def make_program(self, changed: list[str]) -> None:

@@ -52,6 +52,7 @@ Buffer* resolve(const void* address, std::size_t size, Use use, const void* site
   if (find_buffer(static_cast<const char*>(address) + size - 1) != &buffer)
     end_thread_at(kind, site, what);
   go_on_after(kind, site, what);
+  running.has_read_garbage |= !is_store(use);
 }
 
 /// Whether all that is uninitialised could be a struct's padding, which follows a member and ends

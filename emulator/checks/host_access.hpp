@@ -9,9 +9,6 @@
 
 namespace kassay::emulator {
 
-/// Has the last word when host code calls `_exit`, which runs no exit handlers.
-inline int (*status_at_exit)(int status) = nullptr;
-
 void check_watched_access(const void* address, std::size_t size, Use use, const void* site);
 
 /// Takes no lock for the memory that is only the host's.

@@ -1,7 +1,5 @@
 // The functions that g++'s instrumentation of host code calls, under the names that
 // driver/join.cpp gives them.
-#include <unistd.h>
-
 #include <cstdint>
 #include <cstring>
 
@@ -61,11 +59,6 @@ int kassay_host_memcmp(const void* left, const void* right, std::size_t size) {
   check_host_access(right, size, Use::read, CALLER);
   return std::memcmp(left, right, size);
 }
-
-void kassay_host_exit(int status) {
-  _exit(status_at_exit != nullptr ? status_at_exit(status) : status);
-}
-void kassay_host_Exit(int status) { kassay_host_exit(status); }
 
 void kassay_tsan_init() {}
 void kassay_tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }

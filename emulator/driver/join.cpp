@@ -57,7 +57,7 @@ std::string as_declared(const std::string& kernel, const Symbols& of_host) {
 /// The C library's functions that take or give pointers go to checking versions.
 std::string hook_for(const std::string& name, bool is_device) {
   static const std::regex on_both("__tsan_(atomic.*|init)");
-  static const std::regex on_host("__tsan_.*|mem(cpy|move|set|cmp)|_[eE]xit");
+  static const std::regex on_host("__tsan_.*|mem(cpy|move|set|cmp)");
   static const std::regex on_device(
       "__tsan_.*|__ubsan_.*|__assert_fail|mem(cpy|move|set|cmp)|(sincos|modf|frexp|remquo)f?|"
       "malloc|free|clock|_Zn[wa]m|_Zd[la]Pvm?");

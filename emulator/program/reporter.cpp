@@ -1,5 +1,6 @@
 // Tells the user of a whole program about its findings, and makes them its failure.
 #include <fmt/format.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,7 +12,6 @@
 #include <iostream>
 
 #include "emulator/checks/findings.hpp"
-#include "emulator/checks/host_access.hpp"
 #include "emulator/program/formats.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
@@ -35,6 +35,7 @@ std::string setting(const char* name) {
 }
 
 void say(const std::string& text) {
+  if (text.empty()) return;
   std::fflush(stdout);
   std::fputs(text.c_str(), stderr);
 }
@@ -79,7 +80,7 @@ std::string summary() {
 
 /// The status that the program must end with.
 int conclude(int status) {
-  if (getpid() != reporter->process && findings().empty()) return status;
+  if (reporter == nullptr || (getpid() != reporter->process && findings().empty())) return status;
   say(summary());
   write_file();
   if (status % 256 != 0) return status;
@@ -88,10 +89,14 @@ int conclude(int status) {
                                    : 0;
 }
 
+[[noreturn]] void leave(int status) {
+  while (true) syscall(SYS_exit_group, status);
+}
+
 [[noreturn]] void end_with(int status) {
   std::cout.flush();
   std::fflush(nullptr);
-  _exit(status);
+  leave(status);
 }
 
 void announce(const Finding& finding) {
@@ -127,20 +132,23 @@ void read_settings() {
   goes_on_after_findings = true;
   read_settings();
   observe_findings(announce);
-  status_at_exit = conclude;
   on_exit(
       [](int status, void*) {
         if (const int verdict = conclude(status); verdict != status) end_with(verdict);
       },
       nullptr);
   std::at_quick_exit([] {
-    if (const int verdict = conclude(0); verdict != 0) _exit(verdict);
+    if (const int verdict = conclude(0); verdict != 0) leave(verdict);
   });
 } catch (const std::exception& error) {
   say(fmt::format("kassay: {}\n", error.what()));
-  _exit(status_of_bad_input);
+  leave(status_of_bad_input);
 }
 
 }  // namespace
 
 }  // namespace kassay::emulator
+
+// These run no exit handlers, so they take the place of the C library's.
+void _exit(int status) { kassay::emulator::leave(kassay::emulator::conclude(status)); }
+void _Exit(int status) noexcept { _exit(status); }

@@ -24,10 +24,12 @@ bool is_new(Kind kind, const void* site, const void* other_site = nullptr) {
   return !running.is_silent && !count_again(kind, site, other_site);
 }
 
-void report_in_kernel(const Fault& fault, Epoch epoch, int thread, Trace trace, const void* site) {
+void report_in_kernel(Fault fault, Epoch epoch, int thread, Trace trace, const void* site) {
   const Trace origin = running_grid().origin.trace();
   // Its first frame is the library's own launch.
   if (!origin.empty()) trace.insert(trace.end(), origin.begin() + 1, origin.end());
+  if (running.has_read_garbage)
+    fault.other_side += "\n  It may follow from the read outside a buffer above.";
   report(fault,
          fmt::format("kernel {}, {}", running_grid().kernel->name, describe_thread(epoch, thread)),
          trace, site);

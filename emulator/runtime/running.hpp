@@ -15,10 +15,11 @@ struct Running {
   /// How far above that reads need no check: the stack, or everywhere in a block that has none.
   std::size_t unchecked_reads = 0;
   Order order;
-  std::uint64_t stores[2] = {};  ///< How many there have been, to global and to shared memory.
-  std::uint64_t news = 0;        ///< Grows with each event that might end a spin.
-  bool has_shuffled = false;     ///< In this block.
-  bool has_lost_thread = false;  ///< To a fault, so what it had still to write stays unwritten.
+  std::uint64_t stores[2] = {};   ///< How many there have been, to global and to shared memory.
+  std::uint64_t news = 0;         ///< Grows with each event that might end a spin.
+  bool has_shuffled = false;      ///< In this block.
+  bool has_lost_thread = false;   ///< To a fault, so what it had still to write stays unwritten.
+  bool has_read_garbage = false;  ///< Outside a buffer, in this launch.
   bool is_stopped = false;
 
   bool is_silent = false;  ///< A fault stops the launch, but is no finding.

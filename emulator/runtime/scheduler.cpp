@@ -144,7 +144,7 @@ bool run_grid(const Grid& launched, BlockRange range) {
   writable_position.grid_shape = grid->shape;
   writable_position.block_shape = grid->block_shape;
   writable_position.cluster_shape = grid->cluster_shape;
-  running.is_stopped = running.has_lost_thread = false;
+  running.is_stopped = running.has_lost_thread = running.has_read_garbage = false;
   GridRun run(range);
   run.run();
   running.stack_bottom = running.unchecked_reads = 0;

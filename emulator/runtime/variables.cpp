@@ -150,10 +150,13 @@ Buffer& resize_dynamic_shared(std::size_t bytes) {
 }
 
 bool is_read_only(const void* address) {
-  static const std::vector<Segment> segments = read_only_segments();
-  return std::ranges::any_of(segments, [&](const Segment& segment) {
+  static auto& segments = *new std::vector<Segment>;
+  const auto holds = [&](const Segment& segment) {
     return reinterpret_cast<std::uintptr_t>(address) - segment.start < segment.size;
-  });
+  };
+  // A library may have been loaded since.
+  return std::ranges::any_of(segments, holds) ||
+         std::ranges::any_of(segments = read_only_segments(), holds);
 }
 
 }  // namespace kassay::emulator
