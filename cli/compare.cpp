@@ -10,7 +10,7 @@ int compare(CommandLine& line) {
   std::optional<double> threshold_percent;
   std::string markdown, json;
   line.inputs("OLD_AND_NEW", runs, result_files,
-              "The JSON of bench, step or resources, or folders from suite")
+              "The JSON of bench, step, resources or count, or folders from suite")
       .required()
       .number("--threshold", threshold_percent, 0.0, 1e6,
               "The least change that counts, in percent (default: 10)")

@@ -36,6 +36,8 @@ function(kassay_add_emulated target)
   _kassay_prefixed(definition_flags --kassay-define= "${arg_DEFINITIONS}")
 
   set(warnings -Wall,-Wextra,-Wno-missing-field-initializers,-Wno-unknown-pragmas,-Wno-attributes)
+  # The rewriter's own statements would set these off.
+  string(APPEND warnings ,-Wno-dangling-else,-Wno-misleading-indentation)
   if(CMAKE_COMPILE_WARNING_AS_ERROR)
     string(APPEND warnings ,-Werror)
   endif()

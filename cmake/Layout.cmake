@@ -1,6 +1,6 @@
 # Which headers each part of kassay may include. docs/architecture.md has the picture.
 
-set(kassay_uses_emulator   emulator/ include/kassay/emulator.hpp)
+set(kassay_uses_emulator   emulator/ include/kassay/counts.hpp include/kassay/emulator.hpp)
 set(kassay_uses_kernels    kernels/ include/)
 set(kassay_uses_reference  reference/ include/)
 set(kassay_uses_support    harness/support/)

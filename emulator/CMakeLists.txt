@@ -17,7 +17,7 @@ set_target_properties(kassay_nvcc PROPERTIES
 add_executable(kassay::nvcc ALIAS kassay_nvcc)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp checks/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
+  api/*.cpp checks/*.cpp counts/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
 set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # These spend their time elsewhere.
@@ -35,7 +35,7 @@ configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
 target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_link_libraries(kassay_emulator
   PUBLIC kassay_headers
-  PRIVATE Boost::context fmt::fmt PkgConfig::FFTW ${BACKTRACE_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Boost::context fmt::fmt PkgConfig::FFTW ${BACKTRACE_LIBRARY})
 
 # What whole programs link, so that they and their shared libraries have one device. With no soname,
 # a program records where it is, and needs no search path.

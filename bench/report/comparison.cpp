@@ -6,6 +6,8 @@
 #include <bitset>
 #include <set>
 
+#include "bench/report/count_changes.hpp"
+
 namespace kassay {
 namespace {
 
@@ -37,11 +39,12 @@ void require_none(const Differences& found, const std::string& subject) {
 
 void require_same_work(const SavedRun& old_run, const SavedRun& new_run) {
   const auto kinds = [](const SavedRun& run) {
-    return std::bitset<4>()
+    return std::bitset<5>()
         .set(0, !run.files.verify.is_null())
         .set(1, !run.files.bench.is_null())
         .set(2, !run.files.steps.is_null())
-        .set(3, !run.files.resources.is_null());
+        .set(3, !run.files.resources.is_null())
+        .set(4, !run.files.counts.is_null());
   };
   if ((kinds(old_run) & kinds(new_run)).none())
     throw Incomparable("they are from different commands");
@@ -156,13 +159,14 @@ void add_resources(Comparison& comparison, const SavedRun& old_run, const SavedR
 bool ComparisonRules::is_regression(Verdict verdict) const {
   using enum Verdict;
   return verdict == slower || verdict == failed || verdict == spills_more ||
-         verdict == smaller_blocks || (verdict == gone && !allow_gone);
+         verdict == costs_more || verdict == smaller_blocks || (verdict == gone && !allow_gone);
 }
 
 std::map<Verdict, Index> Comparison::counts() const {
   std::map<Verdict, Index> counts;
   for (const TimeRow& row : rows) ++counts[row.verdict];
   for (const ResourceRow& row : resources) ++counts[row.verdict];
+  for (const CountRow& row : count_rows) ++counts[row.verdict];
   return counts;
 }
 
@@ -195,6 +199,7 @@ Comparison compare_runs(const SavedRun& old_run, const SavedRun& new_run,
   add_times(comparison, old_run.steps, new_run.steps);
   add_checks(comparison, old_run, new_run);
   add_resources(comparison, old_run, new_run);
+  add_counts(comparison, old_run.counts, new_run.counts);
   if (comparison.compared == 0 && comparison.conclusion() == Conclusion::passed)
     throw Incomparable("they have no figure in common");
   return comparison;

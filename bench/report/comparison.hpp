@@ -8,7 +8,7 @@
 namespace kassay {
 
 struct ComparisonRules {
-  /// Changes of time below this share do not count.
+  /// Changes of a time or a count below this share do not count.
   double threshold = 0.1;
   bool allow_gone = false;
 
@@ -29,6 +29,15 @@ struct ResourceRow {
   std::optional<KernelResources> before, after;
 };
 
+/// A count that has changed, or a kernel that is new or gone.
+struct CountRow {
+  std::string name;  ///< Of the count, and then of its kernel.
+  Verdict verdict;
+  std::optional<Index> before, after;
+  /// Of a count that has grown, the file and line that are most to blame.
+  std::string place;
+};
+
 enum class Conclusion { passed, regressed, undecided };
 
 struct Comparison {
@@ -40,6 +49,7 @@ struct Comparison {
   std::vector<TimeRow> rows;
   /// Only those that changed.
   std::vector<ResourceRow> resources;
+  std::vector<CountRow> count_rows;
   /// How many times and kernels are in both runs.
   Index compared;
 

@@ -37,6 +37,13 @@ Cells cells_of(const ResourceRow& row) {
           summary(row.before), summary(row.after), ""};
 }
 
+Cells cells_of(const CountRow& row) {
+  if (!row.before || !row.after) return {name_of(row.verdict)};
+  const std::string change =
+      *row.before == 0 ? "" : fmt::format("{:+.0f}%", 100.0 * *row.after / *row.before - 100);
+  return {name_of(row.verdict), std::to_string(*row.before), std::to_string(*row.after), change};
+}
+
 std::vector<std::string> warnings_of(const Comparison& comparison) {
   std::vector<std::string> warnings = comparison.warnings;
   const std::string partial = " is partial: that run was interrupted";
@@ -98,6 +105,13 @@ std::string comparison_text(const Comparison& comparison) {
     times.add({verdict, before, after, change, row.name});
   }
   std::string text = times.text();
+  for (const CountRow& row : comparison.count_rows) {
+    const auto [verdict, before, after, change] = cells_of(row);
+    text += wrapped(fmt::format("{}: {}", verdict, row.name), 4) + '\n';
+    if (row.before)
+      text += fmt::format("  {} to {}{}{}\n", before, after, change.empty() ? "" : ", ", change);
+    if (!row.place.empty()) text += fmt::format("  mostly at {}\n", row.place);
+  }
   for (const ResourceRow& row : comparison.resources) {
     const Cells cells = cells_of(row);
     text += fmt::format("{}: {}\n  was {}\n  now {}\n", cells.verdict, row.name,
@@ -127,6 +141,10 @@ std::string comparison_markdown(const Comparison& comparison) {
                       row.verdict == not_timed);
   }
   for (const ResourceRow& row : comparison.resources) add_line(row, false);
+  for (CountRow row : comparison.count_rows) {
+    if (!row.place.empty()) row.name += ", mostly at " + row.place;
+    add_line(row, false);
+  }
 
   std::string text = fmt::format("<!-- format_version {} -->\n### kassay compare\n\n{}",
                                  format_version, summary_of(comparison));
@@ -141,7 +159,7 @@ std::string comparison_markdown(const Comparison& comparison) {
 
 Json comparison_json(const Comparison& comparison) {
   const auto or_null = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
-  Json rows = Json::array(), resources = Json::array();
+  Json rows = Json::array(), resources = Json::array(), counts = Json::array();
   for (const TimeRow& row : comparison.rows) {
     rows.push_back({{"name", row.name},
                     {"old_seconds", or_null(row.old_seconds)},
@@ -159,6 +177,14 @@ Json comparison_json(const Comparison& comparison) {
                          {"verdict", cells.verdict},
                          {"regression", comparison.rules.is_regression(row.verdict)}});
   }
+  for (const CountRow& row : comparison.count_rows) {
+    counts.push_back({{"name", row.name},
+                      {"place", row.place},
+                      {"old", row.before ? Json(*row.before) : Json()},
+                      {"new", row.after ? Json(*row.after) : Json()},
+                      {"verdict", name_of(row.verdict)},
+                      {"regression", comparison.rules.is_regression(row.verdict)}});
+  }
   const Conclusion conclusion = comparison.conclusion();
   return {{"format_version", format_version},
           {"old", comparison.old_name},
@@ -172,6 +198,7 @@ Json comparison_json(const Comparison& comparison) {
           {"warnings", warnings_of(comparison)},
           {"rows", rows},
           {"resources", resources},
+          {"counts", counts},
           {"compared", comparison.compared},
           {"regressions", comparison.regressions()}};
 }

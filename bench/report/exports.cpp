@@ -68,6 +68,19 @@ Json gains_json(const SavedRun& run) {
   return {{"rule", ranking_rule(gains)}, {"kernels", kernels}};
 }
 
+Json advice_json(const SavedRun& run) {
+  constexpr std::size_t most_lines = 8;
+  Json lines = Json::array();
+  for (const emulator::Advice& each : worst_lines(run.counts, most_lines)) {
+    lines.push_back({{"kernel", each.kernel},
+                     {"file", each.file},
+                     {"line", each.line},
+                     {"problem", each.problem},
+                     {"remedy", each.remedy}});
+  }
+  return lines;
+}
+
 Json run_json(const SavedRun& run) {
   const SavedRun::Files& files = run.files;
   const std::optional<StagedStep> fastest = fastest_step(run);
@@ -80,7 +93,9 @@ Json run_json(const SavedRun& run) {
           {"matrix", files.verify.is_null() ? Json() : verification_matrix(files.verify)},
           {"rows", files.bench.is_null() ? Json::array() : files.bench["benchmarks"]},
           {"steps", files.steps},
-          {"resources", files.resources}};
+          {"resources", files.resources},
+          {"counts", files.counts},
+          {"advice", advice_json(run)}};
 }
 
 }  // namespace

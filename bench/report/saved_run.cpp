@@ -177,10 +177,12 @@ using Files = SavedRun::Files;
 /// The place in a run of a file like this one.
 Json Files::* part_for(const Json& json) {
   if (json.contains("benchmarks")) return &Files::bench;
+  if (json.contains("kernels") && (json.contains("checks") || json.contains("findings")))
+    return &Files::counts;
   if (json.contains("checks")) return &Files::verify;
   if (json.contains("runs") || json.contains("seconds_per_step")) return &Files::steps;
   if (json.contains("resources")) return &Files::resources;
-  throw InputError("expected the JSON of bench, step, verify or resources");
+  throw InputError("expected the JSON of bench, step, verify, resources or count");
 }
 
 void add(SavedRun& run, const Json& json) {
@@ -191,6 +193,20 @@ void add(SavedRun& run, const Json& json) {
   if (part == &Files::verify) {
     files.verify = json;
     for (const Json& check : json["checks"]) add_check(run, check);
+  } else if (part == &Files::counts) {
+    files.counts = json["kernels"];
+    run.counts = emulator::counts_from_json(files.counts.dump());
+    for (const Json& check : json.value("checks", Json::array())) add_check(run, check);
+    if (json.contains("seed")) files.context["seed"] = json["seed"];
+    // A whole program is one check.
+    if (json.value("findings", 0) > 0) {
+      add_check(run, {{"kernel", "program"},
+                      {"backend", "emulated"},
+                      {"variant", "whole"},
+                      {"point", ""},
+                      {"outcome", "failed"},
+                      {"message", "the program had findings"}});
+    }
   } else if (part == &Files::bench) {
     files.bench = json;
     files.context.update(json["context"]);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/verify/check.hpp"
+#include "kassay/counts.hpp"
 
 namespace kassay {
 
@@ -95,10 +96,12 @@ struct SavedRun {
   /// several, the worst of each figure counts.
   std::map<std::string, KernelResources> kernels;
 
-  /// For the report's page: what each command wrote, or null. The last two are lists.
+  emulator::CountsByKernel counts;
+
+  /// For the report's page: what each command wrote, or null. The last three are lists.
   struct Files {
     Json context = Json::object();
-    Json verify, bench, steps, resources;
+    Json verify, bench, steps, resources, counts;
   } files;
 };
 

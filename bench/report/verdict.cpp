@@ -20,6 +20,10 @@ std::string name_of(Verdict verdict) {
       return "spills more";
     case Verdict::smaller_blocks:
       return "smaller blocks";
+    case Verdict::costs_more:
+      return "costs more";
+    case Verdict::costs_less:
+      return "costs less";
     case Verdict::failed:
       return "failed";
     case Verdict::gone:

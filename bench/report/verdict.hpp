@@ -20,6 +20,9 @@ enum class Verdict {
   changed,
   spills_more,
   smaller_blocks,
+  // Of a count.
+  costs_more,
+  costs_less,
   // Of a row that lacks a figure.
   failed,
   gone,

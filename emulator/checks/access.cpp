@@ -9,6 +9,7 @@
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/locks.hpp"
 #include "emulator/checks/races.hpp"
+#include "emulator/counts/counter.hpp"
 #include "emulator/include/emulated/loads.hpp"
 #include "emulator/runtime/heap.hpp"
 #include "emulator/runtime/shared_memory.hpp"
@@ -124,7 +125,8 @@ void check_access(const void* address, std::size_t size, Use use, const void* si
     buffer->history.prepare();
     remember_buffer(number, *buffer);
   }
-  if (work_numbers.quick != 0) check_order(*buffer, offset, size, use, number);
+  if (is_counting) count_access(*buffer, offset, size, use, site);
+  if (running.checks_order) check_order(*buffer, offset, size, use, number);
 
   std::uint8_t* const initialised = buffer->initialised.data() + offset;
   if (is_store(use)) {
@@ -143,8 +145,7 @@ void mark_initialised(const void* address, std::size_t size) {
 }
 
 void check_read_only(const void* address, std::size_t size, const char* through) {
-  Buffer* const buffer =
-      running.on_device() && work_numbers.quick != 0 ? heap.find(address) : nullptr;
+  Buffer* const buffer = running.on_device() && running.checks_order ? heap.find(address) : nullptr;
   if (buffer == nullptr) return;
   const std::size_t offset = buffer->offset_of(address);
   if (!buffer->holds(offset, size)) return;

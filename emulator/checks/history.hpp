@@ -98,7 +98,7 @@ struct WorkNumbers {
   std::uint64_t current = step;
   std::uint64_t oldest_unfinished = 0;
   std::uint64_t first_of_era = 0;  ///< Logical time started again here.
-  std::uint64_t quick = 0;         ///< `current`, or none in a block that is not checked.
+  std::uint64_t quick = 0;         ///< `current`, or none while the quick check may not be used.
 };
 
 [[gnu::visibility("hidden")]] inline constinit WorkNumbers work_numbers;

@@ -64,7 +64,7 @@ template <std::size_t Size, Use U>
   if ((offset | (Size - 1)) >= buffer.size || offset % Size != 0)
     return check_access(address, Size, U, code);
   History::Page& page = buffer.history.page_at(offset);
-  if (page.key != work_numbers.quick + std::countr_zero(Size))
+  if (page.key != work_numbers.quick + std::countr_zero(Size) || page.key == 0)
     return check_access(address, Size, U, code);
   const std::size_t first = offset & -History::page_size;
   Peephole& peephole = peephole_of(code);

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "emulator/driver/annotate.hpp"
 #include "emulator/driver/join.hpp"
 #include "emulator/rewriter/rewrite.hpp"
 
@@ -147,7 +148,11 @@ void Compiler::compile_pass(const std::string& source, const std::string& object
   if (is_device) command = command + device_pass + options_.device;
   if (!is_device || options_.device.empty()) command.emplace_back("-w");
   if (!options_.launcher.empty()) command = Words{options_.launcher} + command;
-  call(command + Words{"-c", text, "-o", stem + ".o"});
+  if (!is_device) return call(command + Words{"-c", text, "-o", stem + ".o"});
+  const std::string assembly = stem + ".s";
+  call(command + Words{"-S", text, "-o", assembly});
+  if (!options_.is_dry_run) write_file(assembly, annotate_hooks(read_file(assembly)));
+  call({options_.compiler, "-c", assembly, "-o", stem + ".o"});
 }
 
 void Compiler::compile(const std::string& source, const std::string& object) const {

@@ -28,6 +28,7 @@ Options that only tune a GPU's code are accepted and do nothing. Those that ask 
 
   KASSAY_FINDINGS=FILE   Also write the findings as .json, .xml (JUnit) or .sarif
   KASSAY_ACCEPT=FILE     Accept the findings that this file lists
+  KASSAY_COUNTS=FILE     Count what the kernels would cost on a GPU, and write that as JSON
   KASSAY_SAMPLE=N        Check only about N blocks of each grid, and run the rest unchecked
 )";
 

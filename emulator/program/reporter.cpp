@@ -14,6 +14,7 @@
 #include "emulator/checks/findings.hpp"
 #include "emulator/program/formats.hpp"
 #include "emulator/runtime/scheduler.hpp"
+#include "kassay/counts.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -22,7 +23,7 @@ constexpr int status_of_findings = 1, status_of_bad_input = 2;
 
 /// Never destroyed, since the verdict comes after all destructors.
 struct Reporter {
-  std::filesystem::path file;
+  std::filesystem::path file, counts_file;
   pid_t process = getpid();
   bool has_lost_file = false;
 };
@@ -44,13 +45,25 @@ std::string place_of(const Finding& finding) {
   return finding.line == 0 ? "kassay" : fmt::format("{}:{}", finding.file, finding.line);
 }
 
+void write(const std::filesystem::path& path, const std::string& text) {
+  if (std::ofstream(path) << text << std::flush || std::exchange(reporter->has_lost_file, true))
+    return;
+  say(fmt::format("kassay: cannot write {}: {}\n", path.string(), std::strerror(errno)));
+}
+
 /// After each new finding too, in case the program is killed.
-void write_file() {
+void write_findings() {
   if (reporter->file.empty()) return;
-  std::ofstream file(reporter->file);
-  file << findings_for(reporter->file, program_invocation_short_name, findings()) << std::flush;
-  if (file || std::exchange(reporter->has_lost_file, true)) return;
-  say(fmt::format("kassay: cannot write {}: {}\n", reporter->file.string(), std::strerror(errno)));
+  write(reporter->file, findings_for(reporter->file, program_invocation_short_name, findings()));
+}
+
+void report_counts() {
+  if (reporter->counts_file.empty()) return;
+  const CountsByKernel kernels = stop_counting();
+  say(describe(kernels));
+  write(reporter->counts_file,
+        fmt::format("{{\"format_version\": 1, \"findings\": {}, \"kernels\": {}}}\n",
+                    findings().size(), counts_to_json(kernels)));
 }
 
 std::string times(std::int64_t count) {
@@ -81,8 +94,9 @@ std::string summary() {
 /// The status that the program must end with.
 int conclude(int status) {
   if (reporter == nullptr || (getpid() != reporter->process && findings().empty())) return status;
+  if (getpid() == reporter->process) report_counts();
   say(summary());
-  write_file();
+  write_findings();
   if (status % 256 != 0) return status;
   return !findings().empty()       ? status_of_findings
          : reporter->has_lost_file ? status_of_bad_input
@@ -101,20 +115,34 @@ int conclude(int status) {
 
 void announce(const Finding& finding) {
   say(fmt::format("{}: {}\n", place_of(finding), finding.message));
-  write_file();
+  write_findings();
   if (finding.kind == Kind::unsupported) end_with(conclude(0));
 }
 
-void read_settings() {
-  std::string file = setting("KASSAY_FINDINGS");
+/// Empty if the variable is not set.
+std::filesystem::path file_named_by(const char* variable) {
+  std::string file = setting(variable);
   if (const std::size_t mark = file.find("%p"); mark != file.npos) {
     file.replace(mark, 2, std::to_string(getpid()));
   }
-  if (!file.empty() && !is_known_format(file)) {
-    throw std::runtime_error("KASSAY_FINDINGS is '" + file +
+  return file.empty() ? "" : std::filesystem::absolute(file);
+}
+
+void read_settings() {
+  reporter->file = file_named_by("KASSAY_FINDINGS");
+  if (!reporter->file.empty() && !is_known_format(reporter->file)) {
+    throw std::runtime_error("KASSAY_FINDINGS is '" + setting("KASSAY_FINDINGS") +
                              "'; expected a name that ends in .json, .xml or .sarif");
   }
-  if (!file.empty()) reporter->file = std::filesystem::absolute(file);
+  reporter->counts_file = file_named_by("KASSAY_COUNTS");
+  if (!reporter->counts_file.empty()) {
+    if (reporter->counts_file == reporter->file)
+      throw std::runtime_error("KASSAY_COUNTS and KASSAY_FINDINGS name one file");
+    if (!setting("KASSAY_SAMPLE").empty())
+      throw std::runtime_error(
+          "KASSAY_COUNTS needs every block, so it cannot go with KASSAY_SAMPLE");
+    start_counting();
+  }
   if (const std::string most = setting("KASSAY_SAMPLE"); !most.empty()) {
     const auto [end, error] =
         std::from_chars(most.data(), most.data() + most.size(), sampling.most);

@@ -9,6 +9,7 @@
 #include "emulator/rewriter/kernels.hpp"
 #include "emulator/rewriter/leniency.hpp"
 #include "emulator/rewriter/locals.hpp"
+#include "emulator/rewriter/loops.hpp"
 #include "emulator/rewriter/ptx.hpp"
 #include "emulator/rewriter/refusals.hpp"
 #include "emulator/rewriter/restrict.hpp"
@@ -38,6 +39,8 @@ class Rewriter {
         register_statics(tokens_, i);
     } else if (token.text == "template" && !token.file->is_system) {
       drop_repeated_arguments(tokens_, i);
+    } else if (token.text == "constexpr" && !token.file->is_system && declares_function(i)) {
+      enter_function(i);  // Device code may call it.
     } else if (token.text == "main" && pass_.is_device) {
       end_main(i);
     }
@@ -55,6 +58,13 @@ class Rewriter {
  private:
   bool is_in_device_code(std::size_t i) const { return i > open_ && i < close_; }
 
+  bool declares_function(std::size_t specifier) {
+    if (specifier > 0 && tokens_[specifier - 1].text == "if") return false;
+    std::size_t i = specifier;
+    while (!is_any(tokens_[i], {"(", "=", "{", ";", "operator"})) ++i;
+    return is_any(tokens_[i], {"(", "operator"});
+  }
+
   /// Notes the body, if any, of the function whose declaration holds this keyword.
   void enter_function(std::size_t keyword) {
     if (is_in_device_code(keyword)) return;
@@ -68,8 +78,10 @@ class Rewriter {
       if (has_colon ? starts_body(open_) : tokens_[open_].text == "{") break;
     }
     close_ = tokens_.skip(open_) - 1;
-    if (pass_.is_device && open_ != close_ && !tokens_[keyword].file->is_system) {
+    const bool is_new = functions_.empty() || functions_.back().first != open_;
+    if (pass_.is_device && open_ != close_ && !tokens_[keyword].file->is_system && is_new) {
       mark_unset_locals(tokens_, open_);
+      mark_loops(tokens_, open_);
       functions_.emplace_back(open_, tokens_[keyword].text == "__global__");
     }
   }

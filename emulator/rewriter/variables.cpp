@@ -90,8 +90,8 @@ std::string registration(Tokens& tokens, std::size_t keyword, std::string_view n
                                  : tokens.is_declared(keyword, {"__managed__"}) ? "managed"
                                                                                 : "global";
   return concat({"::kassay::emulator::register_variable(::kassay::emulator::Space::", space, ", \"",
-                 name, "\", __builtin_addressof(", name, "), sizeof ", name,
-                 ", &::kassay::emulator::this_file);"});
+                 name, "\", __builtin_addressof(", name, "), sizeof ", name, ", alignof(decltype(",
+                 name, ")), &::kassay::emulator::this_file);"});
 }
 
 /// Both passes name one symbol, which only the device's defines.

@@ -21,7 +21,7 @@ Buffer* buffer_of(const void* address, std::size_t bytes) {
 
 template <class Action>
 void for_each_cell(const AsyncCopy& copy, Action action) {
-  Buffer* const buffer = work_numbers.quick != 0 ? buffer_of(copy.target, copy.bytes) : nullptr;
+  Buffer* const buffer = running.checks_order ? buffer_of(copy.target, copy.bytes) : nullptr;
   if (buffer != nullptr)
     buffer->history.for_each_cell(buffer->offset_of(copy.target), copy.bytes, action);
 }

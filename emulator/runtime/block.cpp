@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "emulator/checks/races.hpp"
+#include "emulator/counts/counter.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/runtime/spins.hpp"
 #include "emulator/runtime/turns.hpp"
@@ -17,6 +18,7 @@
 namespace kassay::emulator {
 
 constinit Position writable_position = {};
+constinit LoopPasses loop_passes = {};
 
 namespace {
 
@@ -60,6 +62,7 @@ Fiber& select_fiber(Fiber& fiber) {
     lanes_in_line &= lanes_in_line - 1;
     select_thread(thread);
     next = block->threads[thread].fiber;
+    loop_passes.context = block->threads[thread].loop_context;
   }
   select_fiber(*next).switch_to(*next);
 }
@@ -84,6 +87,7 @@ void run_new_threads() {
   const auto run = running_grid().run_thread;
   while (block->started < std::ssize(block->threads) && !running.is_stopped) {
     idleness[block->started] = 0;
+    loop_passes.context = 0;
     select_thread(block->started++);
     run();
     end_thread();
@@ -97,6 +101,7 @@ void run_new_threads() {
   Thread& thread = block->threads[running.order.thread];
   thread.fiber = current;
   thread.site = site;
+  thread.loop_context = loop_passes.context;
   pass_on();
 }
 
@@ -136,6 +141,7 @@ void open_barrier() {
   Order& order = running.order;
   order.barrier = ++order.now;
   if (running_grid().cluster_size() == 1) order.horizons[1] = order.barrier;
+  if (is_counting) count_barrier();
   block->last_barrier = std::exchange(block->barrier, {});
   // As on a device, a barrier does not wait for threads that have ended.
   for_each_warp([](int first) {

@@ -16,7 +16,8 @@ namespace kassay::emulator {
 
 struct Thread {
   Fiber* fiber = nullptr;
-  const void* site = nullptr;    ///< Where it waits.
+  const void* site = nullptr;  ///< Where it waits.
+  std::uint64_t loop_context = 0;
   const void* polled = nullptr;  ///< What it spins on, if that is memory.
 };
 
@@ -71,5 +72,6 @@ void wait_for_block(int line, const void* site, bool vote = false);
 std::string describe_waiting(const Block& block, int thread);
 
 extern Position writable_position asm("kassay_emulator_position");
+extern LoopPasses loop_passes asm("kassay_emulator_loop_passes");
 
 }  // namespace kassay::emulator

@@ -59,6 +59,7 @@ struct Buffer {
   bool is_out_of_reach = false;  ///< Of the device whose work is running.
   Space space = Space::global;
   int device = 0;
+  std::size_t alignment = 0;  ///< Of a variable's type.
   std::string name;
   CallStack origin;  ///< Of an allocation that has been given no name.
 };

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <cstdlib>
 #include <map>
 #include <stdexcept>
@@ -41,6 +42,16 @@ std::string_view signature_of(const Kernel& kernel) {
   const std::string local = kernel.local_type->name();
   signature = demangle('_' + local.substr(0, local.rfind("E12kassay_local")));
   return signature;
+}
+
+std::string name_of(const Kernel& kernel) {
+  std::string name(signature_of(kernel));
+  if (!name.ends_with(')')) return kernel.name;  // Its linkage is C's.
+  for (int depth = 0; depth != 0 || name.ends_with(')'); name.pop_back()) {
+    depth += (name.back() == ')') - (name.back() == '(');
+  }
+  boost::erase_all(name, "(anonymous namespace)::");
+  return name.starts_with("void ") ? name.substr(5) : name;
 }
 
 /// Called at start-up by the table that cmake/isolate_emulated.sh generates.

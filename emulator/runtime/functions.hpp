@@ -1,6 +1,7 @@
 // The names of emulated functions.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "emulator/include/emulated/kernel.hpp"
@@ -9,5 +10,8 @@ namespace kassay::emulator {
 
 /// See Launch::signature.
 std::string_view signature_of(const Kernel& kernel);
+
+/// The same, with no return type, parameters or anonymous namespaces.
+std::string name_of(const Kernel& kernel);
 
 }  // namespace kassay::emulator

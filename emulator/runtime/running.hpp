@@ -17,6 +17,7 @@ struct Running {
   Order order;
   std::uint64_t stores[2] = {};   ///< How many there have been, to global and to shared memory.
   std::uint64_t news = 0;         ///< Grows with each event that might end a spin.
+  bool checks_order = true;       ///< False in a block that is left out of a sample.
   bool has_shuffled = false;      ///< In this block.
   bool has_lost_thread = false;   ///< To a fault, so what it had still to write stays unwritten.
   bool has_read_garbage = false;  ///< Outside a buffer, in this launch.

@@ -7,6 +7,7 @@
 
 #include "emulator/checks/handover.hpp"
 #include "emulator/checks/races.hpp"
+#include "emulator/counts/counter.hpp"
 #include "emulator/runtime/block.hpp"
 #include "emulator/runtime/deadlock.hpp"
 #include "emulator/runtime/parking.hpp"
@@ -32,7 +33,8 @@ void enter(Block& block) {
   const bool checks = is_checked(block.number);
   if (!checks) close_peepholes();
   running.unchecked_reads = checks ? Fiber::stack_size : -1;
-  work_numbers.quick = checks ? work_numbers.current : 0;
+  work_numbers.quick = checks && !is_counting ? work_numbers.current : 0;
+  running.checks_order = checks;
   running.order.block = block.start;
   running.order.horizons[1] =
       grid->cluster_size() == 1 ? running.order.barrier : block.cluster->start;
@@ -149,6 +151,7 @@ bool run_grid(const Grid& launched, BlockRange range) {
   run.run();
   running.stack_bottom = running.unchecked_reads = 0;
   confirm_guesses();
+  if (is_counting) count_grid(launched);
   forget_buffers_of_sites();
   return !running.is_stopped;
 }

@@ -74,13 +74,14 @@ std::vector<Buffer*>& device_variables() {
 }
 
 void register_variable(Space space, const char* name, const volatile void* data, std::size_t size,
-                       const void* file) {
+                       std::size_t alignment, const void* file) {
   const std::size_t margin = space == Space::shared ? shared_margin : 0;
   const std::uintptr_t begin = reinterpret_cast<std::uintptr_t>(data) - margin;
   if (variables().contains(begin)) return;
   // Device variables start as zeros, and the host's writes to what it shares can go unseen.
-  variables().try_emplace(begin, size + 2 * margin,
-                          Buffer(space, name, data, size, space != Space::shared));
+  Buffer buffer(space, name, data, size, space != Space::shared);
+  buffer.alignment = alignment;
+  variables().try_emplace(begin, size + 2 * margin, std::move(buffer));
   if (is_on_host(space)) host_variables.add(begin, size);
   if (space == Space::global || space == Space::constant)
     device_variables().push_back(&variables().at(begin).buffer);

@@ -14,6 +14,7 @@ function details(shown) {
     Roofline: sideBySide(shown, roofline),
     Verification: sideBySide(shown, verification),
     Skips: sideBySide(shown, skips),
+    Counts: sideBySide(shown, counts),
     Resources: sideBySide(shown, resources),
     Context: context(runs),
   }).filter(([, content]) => content);

@@ -1,4 +1,4 @@
-// The details of checks, steps, resources and changes.
+// The details of checks, steps, resources, counts and changes.
 
 const failure = ({ name, message, repeat }) =>
   html("div", { class: "failure" },
@@ -61,6 +61,24 @@ function stepBreakdown(run, runs) {
   });
 }
 
+function counts(run) {
+  if (!run.counts?.length) return null;
+  const perRequest = (kernel, space, unit) => {
+    const both = (key) => kernel[`${space}_load_${key}`] + kernel[`${space}_store_${key}`];
+    return both("requests") ? (both(unit) / both("requests")).toFixed(1) : "";
+  };
+  return [
+    note("What the kernels would ask of a GPU's memory, as the emulator counted it. These are not times."),
+    run.advice.length > 0 && table(["line", "kernel", "what is wrong", "the usual remedy"], run.advice.map((each) =>
+      [`${each.file}:${each.line}`, each.kernel.split("<")[0], each.problem, each.remedy].map(nameCell)), "plain"),
+    table(["kernel", "launches", "moved", "needed", "sectors a request", "wavefronts a request", "shared atomics", "global atomics"],
+      [...run.counts].sort((a, b) => b.global_bytes_moved - a.global_bytes_moved).map((kernel) => [
+        nameCell(kernel.name.length > 80 ? kernel.name.split("<")[0] : kernel.name), kernel.launches,
+        withPrefix(kernel.global_bytes_moved, "B"), withPrefix(kernel.global_bytes_needed, "B"),
+        perRequest(kernel, "global", "sectors"), perRequest(kernel, "shared", "wavefronts"), kernel.shared_atomics, kernel.global_atomics])),
+  ];
+}
+
 function resources(run) {
   if (!run.resources?.length) return null;
   const occupancy = (kernel) => kernel.blocks.reduce((most, block) => Math.max(most, block.occupancy ?? 0), 0);
@@ -72,10 +90,12 @@ function resources(run) {
 }
 
 // Regressions, then what might be one, then gains. Within each, the largest change is first.
-function worstFirst({ rows, resources }) {
+function worstFirst({ rows, resources, counts }) {
+  const placed = counts.map((row) => ({ ...row, name: row.place ? `${row.name}, mostly at ${row.place}` : row.name,
+    change: row.old ? row.new / row.old - 1 : null }));
   const weight = (row) => 1e5 * (row.verdict === "failed") + 1e4 * row.regression + 1e3 * (row.verdict === "cannot tell" && row.change > 0) +
     1e2 * (row.verdict === "faster") + Math.abs(Math.log1p(row.change ?? 0));
-  return [...resources, ...rows].sort((a, b) => weight(b) - weight(a));
+  return [...resources, ...placed, ...rows].sort((a, b) => weight(b) - weight(a));
 }
 
 const verdictCell = (row) => html("td", { class: row.regression ? "slower" : row.verdict === "faster" ? "faster" : "faint" }, row.verdict);

@@ -9,6 +9,7 @@
 #include "../cuda_runtime_api.h"
 #include "coverage.hpp"
 #include "keywords.hpp"
+#include "loops.hpp"
 
 namespace kassay::emulator {
 
@@ -145,8 +146,9 @@ enum class Space { global, constant, shared, pinned, managed };
 extern char this_file asm("kassay_this_file");
 #endif
 
+/// `alignment` is that of its type, if it has one.
 void register_variable(Space space, const char* name, const volatile void* data, std::size_t size,
-                       const void* file = nullptr);
+                       std::size_t alignment = 0, const void* file = nullptr);
 
 /// As with nvcc, host code has its own copy of a device variable, by which it names that.
 void register_shadow(const char* name, const volatile void* shadow, const void* file);
@@ -181,8 +183,8 @@ class SharedVariable {
   struct Registration {
 #ifdef __CUDA_ARCH__
     Registration() {
-      register_variable(Space::shared, Name::text(), __builtin_addressof(storage_.value),
-                        sizeof(T));
+      register_variable(Space::shared, Name::text(), __builtin_addressof(storage_.value), sizeof(T),
+                        alignof(T));
     }
 #endif
   };
