@@ -132,7 +132,7 @@ const Registration advance_particles = Entry<AdvanceParticles>{
           expect(a.rmax_gather <= (Nr + 0.5) * a.dr, "rmax_gather", "at most Nr dr");
         },
     .reference = reference::advance_particles,
-    .variants = on_cuda<cuda::advance_particles>("fitted_tile", {blocks(512)}) +
+    .variants = on_cuda<cuda::advance_particles>("cell_sums", {blocks(512)}) +
                 on_cpu<cpu::advance_particles>("slab_cache"),
     .tolerance = advance_tolerance,
     .case_tolerance = advance_tolerance,
@@ -159,7 +159,7 @@ const Registration fused_deposit_charge_entry = Entry<FusedDepositCharge>{
           expect(a.rho.extent(0) > 0, "rho", "at least one mode");
         },
     .reference = reference::fused_deposit_charge,
-    .variants = on_cuda<cuda::fused_deposit_charge>("fitted_tile", {blocks(512)}) +
+    .variants = on_cuda<cuda::fused_deposit_charge>("cell_sums", {blocks(512)}) +
                 on_cpu<cpu::fused_deposit_charge>("slab_cache"),
     .tolerance = deposit_tolerance,
     .case_tolerance = deposit_tolerance,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -92,18 +91,21 @@ std::span<const Event> between(const std::vector<Event>& list, Epoch after, Epoc
   return {first, std::ranges::lower_bound(first, list.end(), before, {}, &Event::epoch)};
 }
 
+/// The event that serves is nearly always at one of the ends.
+template <class Event, class Condition>
+bool any_from_both_ends(std::span<const Event> list, Condition condition) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (condition(list[i % 2 == 0 ? i / 2 : list.size() - 1 - i / 2])) return true;
+  }
+  return false;
+}
+
 /// Whether a fence of at least this scope, between the two times, meets the condition.
 template <class Condition>
 bool any_fence(Epoch after, Epoch before, bool is_device_wide, Condition condition) {
-  const auto fences = between(events().fences, after, before);
-  const auto serves = [&](const Fence& fence) {
+  return any_from_both_ends(between(events().fences, after, before), [&](const Fence& fence) {
     return (fence.is_device_wide || !is_device_wide) && condition(fence);
-  };
-  // The one that serves is nearly always at one of the ends.
-  for (std::size_t i = 0; 2 * i < fences.size(); ++i) {
-    if (serves(fences[i]) || serves(fences[fences.size() - 1 - i])) return true;
-  }
-  return false;
+  });
 }
 
 bool follows_fence(const Moment& moment, Epoch after) {
@@ -230,7 +232,7 @@ bool is_handed_over(const Access& earlier, const void* address, Use use) {
   const auto sightings =
       between(events().sightings, std::max(earlier.epoch(), now.block), now.epoch);
   Search search(earlier);
-  return std::ranges::any_of(sightings | std::views::reverse, [&](const Sighting& sighting) {
+  return any_from_both_ends(sightings, [&](const Sighting& sighting) {
     if (!now.may_know_of(sighting.epoch, sighting.thread)) return false;
     if (changed_flag && sighting.flag == address) return true;
     // Only a plain read can be served from a stale cache, but a lock must fence its stores too.

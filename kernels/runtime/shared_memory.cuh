@@ -13,9 +13,11 @@ inline std::size_t most_shared_memory() {
   return bytes;
 }
 
+/// `bytes` are dynamic, and the kernel may have some static ones too.
 template <class... Parameters>
-void allow_shared_memory(void (*kernel)(Parameters...), std::size_t bytes) {
-  if (bytes <= 48 << 10) return;
+void allow_shared_memory(void (*kernel)(Parameters...), std::size_t bytes,
+                         std::size_t static_bytes = 0) {
+  if (bytes + static_bytes <= 48 << 10) return;
   if (bytes > most_shared_memory()) {
     throw Unlaunchable(std::to_string(bytes) + " bytes of shared memory exceed the " +
                        std::to_string(most_shared_memory()) + " that a block can have");

@@ -8,7 +8,7 @@
 
 #include <hwy/highway.h>
 
-#include "kernels/nufft/cpu/polynomials.hpp"
+#include "kernels/nufft/polynomials.hpp"
 #include "kernels/nufft/spreading.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,11 +1,10 @@
-// The `fitted_tile` variants. A thread keeps its particle in registers from the gather to the last
-// deposit. A block sums its deposits in a tile of shared memory, which it fits round its own
-// particles: long in r when they have just been sorted, and wider in z as they drift.
+// The `cell_sums` variants. A thread keeps its particle in registers from the gather to the last
+// deposit. A warp then sums the deposits of its particles cell by cell, and adds each sum to the
+// grid once. It needs no atomic in shared memory, which for a double is a compare-and-swap loop.
 #include <algorithm>
 
 #include "kernels/pic/fused/particle.hpp"
-#include "kernels/runtime/atomic.cuh"
-#include "kernels/runtime/launch.cuh"
+#include "kernels/runtime/warp.cuh"
 
 namespace kassay::cuda {
 namespace {
@@ -14,141 +13,130 @@ using namespace pic::fused;
 
 /// Limits a thread to 128 registers.
 constexpr int max_block = 512;
-/// Doubles for each component, so 40 KiB for J and rho together.
-constexpr int tile_capacity = 1280;
-/// When a block's particles do not all fit, the tile gives up rows to keep this many columns.
-constexpr int least_columns = 20;
 
-/// Consecutive nodes along one axis.
-struct Span {
-  int first, count;
-
-  __device__ bool holds(Index node, int width) const {
-    return node >= first && node + width <= first + count;
-  }
+/// What a lane tells its warp of its particle. An odd number of doubles keeps lanes in different
+/// banks.
+struct Source {
+  double z_fraction, r_fraction, cosine, sine;
+  double amounts[3];
 };
 
-/// The first nodes of a block's stencils along one axis.
-struct Spread {
-  int lowest, highest, typical;
-
-  __device__ int nodes(int width) const { return highest - lowest + width; }
-
-  /// `count` of the nodes, as nearly centred on the typical stencil as they can be.
-  __device__ Span choose(int count, int width) const {
-    return {std::clamp(typical + (width - count) / 2, lowest, highest + width - count), count};
-  }
+/// The lanes whose particles share a cell, which need not be neighbours.
+struct Cell {
+  unsigned lanes;
+  int z_node, r_node;
 };
 
-struct AtomicAdd {
+struct WarpMemory {
+  Source sources[warp_size];
+  Cell cells[warp_size];
+};
+
+/// Mode 0 is real, and much of a plasma is at rest.
+struct AddUnlessZero {
   __device__ void operator()(Complex& element, Complex value) const {
-    add_atomically(element, value);
+    if (value.re != 0) atomicAdd(&element.re, value.re);
+    if (value.im != 0) atomicAdd(&element.im, value.im);
   }
 };
 
-/// Every thread of the block calls this, and the first `particles` of them deposit.
-template <int Width, int Modes, int Components>
-__device__ void deposit_through_tile(View<Complex, 4> target, const Grid& grid,
-                                     View<const double, 2> ruyten, int particles,
-                                     const Location& at, const double (&amounts)[Components]) {
-  // Each component has a plane for mode 0, which is real, and two planes for each other mode.
-  __shared__ double tile[Components][tile_capacity];
-  __shared__ Spread spread_z, spread_r;
-  const int thread = threadIdx.x, threads = blockDim.x;
-  const int j = at.z.node - Width / 2, n = at.r.node - Width / 2;
-
-  for (int k = thread; k < tile_capacity; k += threads) {
-    for (int c = 0; c < Components; ++c) tile[c][k] = 0;
+/// Returns the number of cells.
+template <int Components>
+__device__ int share_with_warp(WarpMemory& memory, const Grid& grid, bool has_particle,
+                               const Location& at, const double (&amounts)[Components]) {
+  const OwnWarp warp;
+  Source& own = memory.sources[warp.lane];
+  own.z_fraction = at.z.fraction;
+  own.r_fraction = at.r.fraction;
+  own.cosine = at.angle.re;
+  own.sine = at.angle.im;
+  for (int c = 0; c < Components; ++c) own.amounts[c] = amounts[c];
+  const long long cell = has_particle ? at.z.node * (grid.Nr + 1) + at.r.node : -1;
+  const unsigned lanes = __match_any_sync(warp.mask(), cell), below = (1U << warp.lane) - 1;
+  const bool is_first = has_particle && (lanes & below) == 0;
+  const unsigned firsts = __ballot_sync(warp.mask(), is_first);
+  if (is_first) {
+    memory.cells[__popc(firsts & below)] = {lanes, static_cast<int>(at.z.node),
+                                            static_cast<int>(at.r.node)};
   }
-  if (thread == particles / 2) {
-    spread_z = {j, j, j};
-    spread_r = {n, n, n};
-  }
-  __syncthreads();
-
-  if (thread < particles) {
-    atomicMin(&spread_z.lowest, j);
-    atomicMax(&spread_z.highest, j);
-    atomicMin(&spread_r.lowest, n);
-    atomicMax(&spread_r.highest, n);
-  }
-  __syncthreads();
-
-  const int modes = mode_count<Modes>(target.extent(1));
-  const int plane = tile_capacity / (2 * modes - 1);
-  const int room = std::max(plane / spread_z.nodes(Width), int{least_columns});
-  const Span columns = spread_r.choose(std::min(spread_r.nodes(Width), room), Width);
-  const Span rows = spread_z.choose(std::min(spread_z.nodes(Width), plane / columns.count), Width);
-
-  if (thread < particles && rows.holds(j, Width) && columns.holds(n, Width)) {
-    // Neighbouring threads often share a cell, so each starts at a different one of its nodes.
-    for (unsigned turn = 0; turn < Width * Width; ++turn) {
-      const int along_z = (turn + thread) % Width, along_r = (turn + thread) / Width % Width;
-      const int node = (n + along_r - columns.first) * rows.count + j + along_z - rows.first;
-      for_each_share<Width, Modes>(ruyten, at, along_z, along_r, [&](int m, Complex share) {
-        for (int c = 0; c < Components; ++c) {
-          atomicAdd(&tile[c][2 * m * plane + node], amounts[c] * share.re);
-          if (m > 0) atomicAdd(&tile[c][(2 * m - 1) * plane + node], amounts[c] * share.im);
-        }
-      });
-    }
-  } else if (thread < particles) {
-    deposit_on_grid<Width, Modes>(target, grid, ruyten, at, amounts, AtomicAdd());
-  }
-  __syncthreads();
-
-  for (int node = thread; node < rows.count * columns.count; node += threads) {
-    for (int m = 0; m < modes; ++m) {
-      Complex sums[Components];
-      bool touched = false;
-      for (int c = 0; c < Components; ++c) {
-        sums[c] = {tile[c][2 * m * plane + node], m > 0 ? tile[c][(2 * m - 1) * plane + node] : 0};
-        touched |= sums[c].re != 0 || sums[c].im != 0;
-      }
-      if (!touched) continue;
-      add_to_node(target, grid, m, columns.first + node / rows.count,
-                  rows.first + node % rows.count, sums, AtomicAdd());
-    }
-  }
+  warp.sync();
+  return __popc(firsts);
 }
 
-/// How many of this block's threads have a particle.
-__device__ int particles_in_block(Index total) {
-  return std::min<Index>(blockDim.x, total - Index{blockIdx.x} * blockDim.x);
+/// Every lane of the warp calls this. A lane takes one mode of one node of one cell at a time.
+template <int Width, int Modes, int Components>
+__device__ void deposit_by_cell(View<Complex, 4> target, const Grid& grid,
+                                View<const double, 2> ruyten, bool has_particle, const Location& at,
+                                const double (&amounts)[Components]) {
+  extern __shared__ WarpMemory memories[];
+  const OwnWarp warp;
+  WarpMemory& memory = memories[warp.number];
+  const int cells = share_with_warp(memory, grid, has_particle, at, amounts);
+  const unsigned modes = mode_count<Modes>(target.extent(1));
+  for (unsigned task = warp.lane; task < cells * modes * Width * Width; task += warp.lanes) {
+    const int along_z = task % Width, along_r = task / Width % Width;
+    const int m = task / (Width * Width) % modes;
+    const Cell cell = memory.cells[task / (Width * Width) / modes];
+    const double beta = ruyten(m, cell.r_node);
+    Complex sums[Components] = {};
+    for (unsigned rest = cell.lanes; rest != 0; rest &= rest - 1) {
+      const Source& source = memory.sources[__ffs(rest) - 1];
+      const double t = source.r_fraction;
+      Complex share{node_weight<Width>(source.z_fraction, along_z) *
+                        (node_weight<Width>(t, along_r) + beta * ruyten_term<Width>(t, along_r)),
+                    0};
+      const Complex angle{source.cosine, source.sine};
+      for (int k = 1; k < static_cast<int>(modes); ++k) {
+        if (k <= m) share *= angle;
+      }
+      for (int c = 0; c < Components; ++c) sums[c] += source.amounts[c] * share;
+    }
+    add_to_node(target, grid, m, cell.r_node - Width / 2 + along_r,
+                cell.z_node - Width / 2 + along_z, sums, AddUnlessZero());
+  }
+  warp.sync();
 }
 
 template <int Width, int Modes>
 __global__ void __launch_bounds__(max_block, 1)
     advance_particles_kernel(AdvanceParticles a, Grids grids) {
   const Index i = thread_index();
-  const int particles = particles_in_block(a.x.size());
-  const Deposits own = i < a.x.size() ? advance_particle<Width, Modes>(a, grids, i) : Deposits{};
-  deposit_through_tile<Width, Modes>(a.sources.range(0, 3), grids.current, a.ruyten, particles,
-                                     own.midway, {own.current.x, own.current.y, own.current.z});
-  deposit_through_tile<Width, Modes>(a.sources.range(3, 1), grids.charge, a.ruyten, particles,
-                                     own.end, {own.charge});
+  const bool has_particle = i < a.x.size();
+  const Deposits own = has_particle ? advance_particle<Width, Modes>(a, grids, i) : Deposits{};
+  deposit_by_cell<Width, Modes>(a.sources.range(0, 3), grids.current, a.ruyten, has_particle,
+                                own.midway, {own.current.x, own.current.y, own.current.z});
+  deposit_by_cell<Width, Modes>(a.sources.range(3, 1), grids.charge, a.ruyten, has_particle,
+                                own.end, {own.charge});
 }
 
 template <int Width, int Modes>
 __global__ void __launch_bounds__(max_block, 1)
     fused_deposit_charge_kernel(FusedDepositCharge a, Grid grid) {
   const Index i = std::min(thread_index(), a.x.size() - 1);
-  deposit_through_tile<Width, Modes>(as_stack(a.rho), grid, a.ruyten,
-                                     particles_in_block(a.x.size()),
-                                     locate(grid, a.x[i], a.y[i], a.z[i]), {a.q * a.w[i]});
+  deposit_by_cell<Width, Modes>(as_stack(a.rho), grid, a.ruyten, i == thread_index(),
+                                locate(grid, a.x[i], a.y[i], a.z[i]), {a.q * a.w[i]});
+}
+
+Geometry thread_per_particle(Index particles, const Context& context) {
+  Geometry geometry = thread_per(particles, context);
+  geometry.shared_bytes =
+      warps_for(std::min<int>(geometry.block.x, max_block)) * sizeof(WarpMemory);
+  return geometry;
 }
 
 }  // namespace
 
 void advance_particles(const AdvanceParticles& a, Context& context) {
   with_width_and_modes(a.shape, a.fields.extent(1), [&](auto width, auto modes) {
-    launch(advance_particles_kernel<width, modes>, a.x.size(), context, a, grids_of(a));
+    launch(advance_particles_kernel<width, modes>, thread_per_particle(a.x.size(), context),
+           context, a, grids_of(a));
   });
 }
 
 void fused_deposit_charge(const FusedDepositCharge& a, Context& context) {
   with_width_and_modes(a.shape, a.rho.extent(0), [&](auto width, auto modes) {
-    launch(fused_deposit_charge_kernel<width, modes>, a.x.size(), context, a, grid_of(a));
+    launch(fused_deposit_charge_kernel<width, modes>, thread_per_particle(a.x.size(), context),
+           context, a, grid_of(a));
   });
 }
 

@@ -1,4 +1,4 @@
-#include "kernels/nufft/cpu/polynomials.hpp"
+#include "kernels/nufft/polynomials.hpp"
 
 #include <vector>
 
