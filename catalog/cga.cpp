@@ -107,7 +107,8 @@ const Registration normalise = Entry<Normalise>{
     .generate = [](Normalise& a, Generator& g) { a.a = make_normalisable(g); },
     .require = [](const Normalise& a) { expect_finite(a.a, "a"); },
     .reference = reference::normalise,
-    .variants = baseline<cuda::normalise, cpu::normalise>(small_blocks()),
+    .variants = on_cuda<cuda::normalise_staged>("staged", {blocks(128)}) +
+                baseline<cuda::normalise, cpu::normalise>(small_blocks()),
     .tolerance =
         [](const Normalise& a) {
           std::vector<double> values(a.a.begin(), a.a.end());
@@ -136,7 +137,8 @@ const Registration annihilate_k = Entry<AnnihilateK>{
           expect_finite(a.c, "c");
         },
     .reference = reference::annihilate_k,
-    .variants = baseline<cuda::annihilate_k, cpu::annihilate_k>(small_blocks()),
+    .variants = on_cuda<cuda::annihilate_k_staged>("staged", {blocks(128)}) +
+                baseline<cuda::annihilate_k, cpu::annihilate_k>(small_blocks()),
     .tolerance =
         [](const AnnihilateK& a) {
           std::vector<double> values(a.k.size());
@@ -156,7 +158,8 @@ const Registration rotor_between_lines = Entry<RotorBetweenLines>{
     .generate = give_lines,
     .require = require_lines,
     .reference = reference::rotor_between_lines,
-    .variants = baseline<cuda::rotor_between_lines, cpu::rotor_between_lines>(small_blocks()),
+    .variants = on_cuda<cuda::rotor_between_lines_staged>("staged", {blocks(128)}) +
+                baseline<cuda::rotor_between_lines, cpu::rotor_between_lines>(small_blocks()),
     .tolerance = paired_line_tolerance<RotorBetweenLines>,
     .case_tolerance = each_within(1e-10),
     .cost =
@@ -172,7 +175,8 @@ const Registration rotor_cost = Entry<RotorCost>{
     .axes = {multivectors_axis()},
     .require = [](const RotorCost& a) { expect_finite(a.rotor, "rotor"); },
     .reference = reference::rotor_cost,
-    .variants = baseline<cuda::rotor_cost, cpu::rotor_cost>(small_blocks()),
+    .variants = on_cuda<cuda::rotor_cost_staged>("staged", {blocks(128)}) +
+                baseline<cuda::rotor_cost, cpu::rotor_cost>(small_blocks()),
     .tolerance =
         [](const RotorCost& a) {
           return reordered_sum(48).with_terms(4 * std::pow(1 + largest(a.rotor), 2));

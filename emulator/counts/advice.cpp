@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 
 #include "kassay/counts.hpp"
 
@@ -43,8 +44,9 @@ std::string brief(double value) {
 }
 
 std::string shortened(std::string name, std::size_t width) {
-  if (name.size() > width) name.erase(std::min(name.find('<'), name.size()));
-  return name.size() <= width ? name : "..." + name.substr(name.size() - width + 3);
+  if (name.size() > width)
+    name = std::regex_replace(name, std::regex(R"((\w+|\(anonymous namespace\))::)"), "");
+  return name.size() <= width ? name : name.substr(0, width - 3) + "...";
 }
 
 std::string row_of(const std::string& name, const KernelCounts& kernel) {

@@ -63,10 +63,10 @@ namespace cuda {
 Kernel<GeometricProduct> geometric_product, geometric_product_staged;
 Kernel<UnitRotor> unit_rotor;
 Kernel<ProjectGrade> project_grade;
-Kernel<Normalise> normalise;
-Kernel<AnnihilateK> annihilate_k;
-Kernel<RotorBetweenLines> rotor_between_lines;
-Kernel<RotorCost> rotor_cost;
+Kernel<Normalise> normalise, normalise_staged;
+Kernel<AnnihilateK> annihilate_k, annihilate_k_staged;
+Kernel<RotorBetweenLines> rotor_between_lines, rotor_between_lines_staged;
+Kernel<RotorCost> rotor_cost, rotor_cost_staged;
 Kernel<LineCost> line_cost, line_cost_closed_form;
 Kernel<LineCostMatrix> line_cost_matrix, line_cost_matrix_closed_form;
 }  // namespace cuda

@@ -17,6 +17,10 @@ KASSAY_HOST_DEVICE inline void store_normalised(const Multivector<all_blades>& a
   store((size > 1e-13 * sum_of_squares(a) ? 1 / std::sqrt(size) : undefined) * a, result);
 }
 
+KASSAY_HOST_DEVICE inline void store_annihilated(const double* k, const double* c, double* result) {
+  store_normalised((k[0] + -1 * load<grade_four>(k)) * load(c), result);
+}
+
 /// As a b is the reverse of b a, K = 2 + a b + b a is 2 + twice the grades 0 and 4 of b a.
 [[gnu::always_inline]] KASSAY_HOST_DEVICE inline auto rotor_between(const double* a,
                                                                     const double* b) {
@@ -24,6 +28,14 @@ KASSAY_HOST_DEVICE inline void store_normalised(const Multivector<all_blades>& a
   const double kappa = 2 + 2 * ba.of[0];
   const double scale = kappa > least_kappa ? 1 / std::sqrt(kappa) : undefined;
   return (scale + (-scale / kappa) * part<grade_four>(ba)) * (1 + ba);
+}
+
+KASSAY_HOST_DEVICE inline void store_rotor_between(const double* a, const double* b,
+                                                   double* result) {
+  const auto rotor = rotor_between(a, b);
+  store(rotor, result);
+  if (!std::isnan(rotor.of[0])) return;
+  for (int blade = 0; blade < blade_count; ++blade) result[blade] = undefined;
 }
 
 template <Blades Set>
@@ -44,15 +56,11 @@ KASSAY_HOST_DEVICE inline void normalise(const Normalise& a, Index i) {
 }
 
 KASSAY_HOST_DEVICE inline void annihilate_k(const AnnihilateK& a, Index i) {
-  const auto annihilator = a.k(i, 0) + -1 * load<grade_four>(&a.k(i, 0));
-  store_normalised(annihilator * load(&a.c(i, 0)), &a.result(i, 0));
+  store_annihilated(&a.k(i, 0), &a.c(i, 0), &a.result(i, 0));
 }
 
 KASSAY_HOST_DEVICE inline void rotor_between_lines(const RotorBetweenLines& a, Index i) {
-  const auto rotor = rotor_between(&a.a(i, 0), &a.b(i, 0));
-  store(rotor, &a.rotor(i, 0));
-  if (!std::isnan(rotor.of[0])) return;
-  for (double& coefficient : a.rotor.slice(i)) coefficient = undefined;
+  store_rotor_between(&a.a(i, 0), &a.b(i, 0), &a.rotor(i, 0));
 }
 
 KASSAY_HOST_DEVICE inline void rotor_cost(const RotorCost& a, Index i) {

@@ -7,12 +7,18 @@
 
 namespace kassay::pic {
 
+#ifdef __CUDA_ARCH__
+// A whole Complex is one access of 16 bytes. Its parts would each move the same sectors.
+constexpr Complex get(const Complex& from) { return from; }
+constexpr void set(Complex& to, Complex value) { to = value; }
+#else
 // These copy part by part, because GCC vectorises no loop that copies a whole struct.
 constexpr Complex get(const Complex& from) { return {from.re, from.im}; }
 constexpr void set(Complex& to, Complex value) {
   to.re = value.re;
   to.im = value.im;
 }
+#endif
 
 struct Spectral {
   Complex p, m, z;
