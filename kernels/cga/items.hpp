@@ -35,7 +35,7 @@ KASSAY_HOST_DEVICE inline void store_rotor_between(const double* a, const double
   const auto rotor = rotor_between(a, b);
   store(rotor, result);
   if (!std::isnan(rotor.of[0])) return;
-  for (int blade = 0; blade < blade_count; ++blade) result[blade] = undefined;
+  for (unsigned i = 0; i < blade_count; ++i) result[i] = undefined;
 }
 
 template <Blades Set>
