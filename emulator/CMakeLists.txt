@@ -17,7 +17,7 @@ set_target_properties(kassay_nvcc PROPERTIES
 add_executable(kassay::nvcc ALIAS kassay_nvcc)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp checks/*.cpp counts/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp runtime/*.cpp textures/*.cpp)
+  api/*.cpp checks/*.cpp counts/*.cpp device/*.cpp graphs/*.cpp libraries/*.cpp memory/*.cpp runtime/*.cpp textures/*.cpp)
 add_library(kassay_emulator STATIC ${sources})
 set_target_properties(kassay_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # These spend their time elsewhere.

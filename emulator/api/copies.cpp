@@ -9,8 +9,8 @@
 
 #include "emulator/api/call.hpp"
 #include "emulator/api/operand.hpp"
-#include "emulator/runtime/heap.hpp"
-#include "emulator/runtime/variables.hpp"
+#include "emulator/memory/heap.hpp"
+#include "emulator/memory/variables.hpp"
 #include "emulator/textures/arrays.hpp"
 
 namespace kassay::emulator {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "emulator/api/device.hpp"
-#include "emulator/runtime/variables.hpp"
+#include "emulator/memory/variables.hpp"
 #include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {

@@ -11,9 +11,9 @@
 #include "emulator/api/operand.hpp"
 #include "emulator/api/probe.hpp"
 #include "emulator/api/streams.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
+#include "emulator/memory/variables.hpp"
 #include "emulator/runtime/scheduler.hpp"
-#include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/variation.hpp"
 
 namespace kassay::emulator {

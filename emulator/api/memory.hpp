@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "emulator/api/device.hpp"
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 namespace kassay::emulator {
 

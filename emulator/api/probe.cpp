@@ -9,7 +9,7 @@
 #include <set>
 #include <system_error>
 
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {

@@ -6,7 +6,7 @@
 
 #include "emulator/api/call.hpp"
 #include "emulator/api/device.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 #include "emulator/runtime/limits.hpp"
 
 namespace kassay::emulator {

@@ -11,7 +11,7 @@
 #include "emulator/api/memory.hpp"
 #include "emulator/api/probe.hpp"
 #include "emulator/graphs/capture.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {

@@ -11,10 +11,10 @@
 #include "emulator/checks/races.hpp"
 #include "emulator/counts/counter.hpp"
 #include "emulator/include/emulated/loads.hpp"
-#include "emulator/runtime/heap.hpp"
-#include "emulator/runtime/shared_memory.hpp"
+#include "emulator/memory/heap.hpp"
+#include "emulator/memory/shared_memory.hpp"
+#include "emulator/memory/variables.hpp"
 #include "emulator/runtime/spins.hpp"
-#include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/variation.hpp"
 #include "emulator/runtime/work.hpp"
 

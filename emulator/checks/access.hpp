@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 #include "emulator/runtime/faults.hpp"
 #include "emulator/runtime/running.hpp"
 

@@ -18,7 +18,7 @@
 #include "emulator/include/emulated/atomics.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/include/emulated/loads.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 #include "emulator/runtime/spins.hpp"
 #include "emulator/runtime/variation.hpp"
 

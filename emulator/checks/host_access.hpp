@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "emulator/runtime/heap.hpp"
-#include "emulator/runtime/variables.hpp"
+#include "emulator/memory/heap.hpp"
+#include "emulator/memory/variables.hpp"
 
 namespace kassay::emulator {
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "emulator/checks/handover.hpp"
+#include "emulator/memory/shared_memory.hpp"
 #include "emulator/runtime/block.hpp"
 #include "emulator/runtime/faults.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/running.hpp"
-#include "emulator/runtime/shared_memory.hpp"
 #include "emulator/runtime/work.hpp"
 
 namespace kassay::emulator {

@@ -3,7 +3,7 @@
 #include <iterator>
 #include <vector>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 namespace kassay::emulator {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {

@@ -2,7 +2,7 @@
 #include "emulator/libraries/blas.hpp"
 
 #include "emulator/libraries/library.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 
 namespace kassay::emulator {
 namespace {

@@ -10,7 +10,7 @@
 #include "emulator/api/operand.hpp"
 #include "emulator/include/curand_kernel.h"
 #include "emulator/libraries/library.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 
 using namespace kassay::emulator;
 

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "emulator/checks/findings.hpp"
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 
 namespace kassay::emulator {
 namespace {

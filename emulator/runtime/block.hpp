@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "emulator/memory/shared_memory.hpp"
 #include "emulator/runtime/meetings.hpp"
 #include "emulator/runtime/scheduler.hpp"
-#include "emulator/runtime/shared_memory.hpp"
 #include "emulator/runtime/warp.hpp"
 
 namespace kassay::emulator {

@@ -8,8 +8,8 @@
 #include <span>
 #include <thread>
 
+#include "emulator/memory/variables.hpp"
 #include "emulator/runtime/turns.hpp"
-#include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/watchdog.hpp"
 
 namespace kassay::emulator {

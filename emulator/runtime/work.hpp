@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 namespace kassay::emulator {
 

@@ -35,8 +35,8 @@ void what_cannot_be_done_ends_only_its_thread() {
 }
 
 __global__ void divide(int* out, int by) {
-  out[threadIdx.x] = 6 / (by + threadIdx.x);
-}  // finding: division by zero
+  out[threadIdx.x] = 6 / (by + threadIdx.x);  // finding: division by zero
+}
 
 void a_division_by_zero_is_no_crash() {
   const Array<int> out(2);

@@ -153,24 +153,17 @@ def test_accepted_findings_are_counted_and_stale_ones_reported(run, json_of):
 
 
 def test_a_file_accepts_only_what_it_lists(checks, run, tmp_path):
-    words = [
-        "awkward",
-        "verify",
-        "calls.copy",
-        "--backend",
-        "emulated",
-        "--variant",
-        "reads_padding",
-    ]
-    assert "Accepted " not in run(*words).stdout.replace("Accepted, but", "")
+    words = "awkward verify calls.copy --backend emulated --variant uses_padding".split()
     message = first("failed", checks, "calls.copy", "uses_padding")["message"]
-    line = re.search(r"\n    at .*awkward.cu:(\d+)", message)[1]
-    (tmp_path / "accepted").write_text(f"awkward/awkward.cu:{line}: uninitialised read\n")
-    assert (
-        f"uninitialised read at awkward/awkward.cu:{line}"
-        in run(*words, "--accept", "accepted").stdout
-    )
-    wrong = run(*words[:-1], "uses_padding", env={"KASSAY_ACCEPT": "accepted"}, status=1)
+    line = int(re.search(r"\n    at .*awkward.cu:(\d+)", message)[1])
+    entries = [f"awkward/awkward.cu:{each}: uninitialised read\n" for each in (line, line + 1)]
+    (tmp_path / "accepted").write_text(entries[0])
+    output = run(*words, "--accept", "accepted", status=1).stdout
+    assert re.search(f"Accepted .*: uninitialised read at awkward/awkward.cu:{line}", output)
+    assert "uninitialised read in kernel" in output and f"awkward.cu:{line + 1}" in output
+    # With both accepted, the result is still wrong.
+    (tmp_path / "accepted").write_text("".join(entries))
+    wrong = run(*words, env={"KASSAY_ACCEPT": "accepted"}, status=1)
     assert "FAILED" in wrong.stdout and "uninitialised read in kernel" not in wrong.stdout
     (tmp_path / "accepted").write_text("awkward.cu: race\n")
     assert "accepted:1: expected FILE:LINE:" in run(*words, "--accept", "accepted", status=2).stderr

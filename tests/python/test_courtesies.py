@@ -64,7 +64,7 @@ def test_threads_may_be_given_whatever_the_back_end(run):
 
 def test_each_commands_help_has_an_example_of_its_own_options(run):
     commands = re.findall(r"^  ([a-z]+) ", run("kassay", "--help").stdout, re.MULTILINE)
-    assert len(commands) == 12
+    assert len(commands) == 13
     for command in commands:
         usage, example = run("kassay", command, "--help").stdout.split("Example:")
         words = shlex.split(example)

@@ -38,7 +38,7 @@ def test_each_launcher_fails_with_its_cause_and_the_run_goes_on(verify):
         "_exit": ["exit status 0"],
         "null": ["emulated/null crashed", "SIGSEGV"],
         "abort": ["SIGABRT"],
-        "divide": ["SIGFPE"],
+        "divide": ["division by zero", "unruly.cu:27"],
         "recurse": ["SIGSEGV"],
         "throw": ["threw std::runtime_error: n is <too> large"],
         "throw/invalid": ["threw std::invalid_argument"],

@@ -163,11 +163,14 @@ class WarpSpread {
 
   /// A point with few neighbours goes straight to the grid.
   __device__ void spread_point(int k) {
-    const BatchPoint<Dim> point = batch_[k];
+    const BatchPoint<Dim>& point = batch_[k];
     if (point.bin != tile_bin_) {
       empty_tile();
       if (point.has_company) open_tile(point.bin);
     }
+    const Complex strength = point.strength;
+    int start[Dim];
+    for (int axis = 0; axis < Dim; ++axis) start[axis] = point.start[axis];
     const double* const weights = weights_ + k * Dim * layout_.window.side;
     for (int flat = warp_.lane; flat < layout_.window.size; flat += warp_.lanes) {
       const std::array<int, Dim> node = layout_.window.node_at(flat);
@@ -175,10 +178,10 @@ class WarpSpread {
       for (int axis = 0; axis < Dim; ++axis)
         weight *= weights[axis * layout_.window.side + node[axis]];
       if (tile_bin_ == no_bin) {
-        add_atomically(grid_at(point.start, node), weight * point.strength);
+        add_atomically(grid_at(start, node), weight * strength);
       } else {
-        Complex& sum = tile_at(point.start, node);
-        sum = Complex(sum) + weight * point.strength;
+        Complex& sum = tile_at(start, node);
+        sum = Complex(sum) + weight * strength;
       }
     }
     warp_.sync();

@@ -1,4 +1,4 @@
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -7,8 +7,8 @@
 #include <new>
 #include <utility>
 
-#include "emulator/runtime/heap.hpp"
-#include "emulator/runtime/variables.hpp"
+#include "emulator/memory/heap.hpp"
+#include "emulator/memory/variables.hpp"
 
 namespace kassay::emulator {
 

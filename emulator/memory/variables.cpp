@@ -1,4 +1,4 @@
-#include "emulator/runtime/variables.hpp"
+#include "emulator/memory/variables.hpp"
 
 #include <link.h>
 
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 #include "emulator/runtime/limits.hpp"
 #include "emulator/runtime/work.hpp"
 

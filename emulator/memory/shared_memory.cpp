@@ -1,4 +1,4 @@
-#include "emulator/runtime/shared_memory.hpp"
+#include "emulator/memory/shared_memory.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "emulator/include/emulated/cooperation.hpp"
+#include "emulator/memory/variables.hpp"
 #include "emulator/runtime/block.hpp"
-#include "emulator/runtime/variables.hpp"
 #include "emulator/runtime/variation.hpp"
 
 namespace kassay::emulator {

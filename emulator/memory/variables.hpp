@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 namespace kassay::emulator {
 

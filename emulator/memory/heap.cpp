@@ -1,4 +1,4 @@
-#include "emulator/runtime/heap.hpp"
+#include "emulator/memory/heap.hpp"
 
 #include <sys/mman.h>
 #include <sys/resource.h>

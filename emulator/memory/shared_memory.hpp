@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "emulator/runtime/buffer.hpp"
+#include "emulator/memory/buffer.hpp"
 
 namespace kassay::emulator {
 
