@@ -98,17 +98,24 @@ const Registration spread_3d = Entry<Spread3d>{
     .domain = finite(),
 };
 
-/// Each point's window starts just before every eighth node of the fine grid, where bins may meet,
-/// or by a rounding on that node. Kernels that round differently then choose different bins.
+/// Each point's window starts just before a sixteenth node of the fine grid, where bins meet, or by
+/// a rounding on that node. Kernels that round differently then choose different bins. The points
+/// crowd at one such place, since only a crowded bin gets a tile.
 View<double> on_bin_edges(Generator& g, Index modes, double eps) {
   const auto window = nufft::Semicircle::for_modes(std::clamp<Index>(modes, 1, longest_axis),
                                                    std::clamp(eps, 1e-12, 1e-2));
+  const double scale = window.nodes / two_pi, half = 0.5 * window.width;
+  const auto beside = [&](double x) {
+    return std::nextafter(x, x + static_cast<double>(g.integer(-1, 1)));
+  };
+  const auto fusing_decides = [&](double x) {
+    return std::ceil(std::fma(x, scale, -half)) != std::ceil(x * scale - half);
+  };
+  double edge = 0;
+  for (int tries = 0; tries < 32 && (tries == 0 || !fusing_decides(edge)); ++tries)
+    edge = beside((16 * g.integer(0, (window.nodes - 1) / 16) - 1 + half) / scale);
   const View<double> x = g.zeros<double>(g["M"]);
-  for (double& each : x) {
-    const double edge =
-        (8 * g.integer(0, (window.nodes - 1) / 8) - 1 + 0.5 * window.width) * two_pi / window.nodes;
-    each = std::nextafter(edge, edge + static_cast<double>(g.integer(-1, 1)));
-  }
+  for (double& each : x) each = beside(edge);
   return x;
 }
 
@@ -179,7 +186,7 @@ const Registration nufft_2d = Entry<Nufft2d>{
     .name = "nufft.type1_2d",
     .upstream = "nufft2d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 2D, to a chosen accuracy.",
-    .axes = {{"M", {0, 1, 2, 150}, {1 << 12, 1 << 14, 1 << 17, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 60, 150}, {1 << 12, 1 << 14, 1 << 17, 1 << 20}},
              type1_points_axis(),
              {"N1", {5, 1, 2, 37}, {256}},
              {"N2", {18, 1, 3, 32}, {256}},
@@ -201,7 +208,7 @@ const Registration nufft_3d = Entry<Nufft3d>{
     .name = "nufft.type1_3d",
     .upstream = "nufft3d1_gaussker_cuda",
     .doc = "The Fourier modes of scattered points in 3D, to a chosen accuracy.",
-    .axes = {{"M", {0, 1, 2, 20}, {1 << 9, 1 << 11, 1 << 16, 1 << 20}},
+    .axes = {{"M", {0, 1, 2, 11, 20}, {1 << 9, 1 << 11, 1 << 16, 1 << 20}},
              type1_points_axis(),
              {"N1", {3, 1, 10}, {32}},
              {"N2", {2, 1, 9}, {32}},

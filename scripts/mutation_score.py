@@ -56,8 +56,8 @@ class Workshop:
         # For each file of a family, the objects that are made from it.
         self.users: dict[str, list[str]] = {}
         for name in self.objects:
-            for word in (build / OBJECTS / name).with_suffix(".d").read_text().split():
-                path = (build / word).resolve()
+            words = (build / OBJECTS / name).with_suffix(".d").read_text().split()
+            for path in {(build / word).resolve() for word in words}:
                 if path.is_relative_to(ROOT / "kernels") and path.is_file():
                     file = path.relative_to(ROOT)
                     if file.parts[1] != "runtime":

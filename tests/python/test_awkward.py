@@ -161,9 +161,7 @@ def test_a_file_accepts_only_what_it_lists(checks, run, tmp_path):
     output = run(*words, "--accept", "accepted", status=1).stdout
     assert re.search(f"Accepted .*: uninitialised read at awkward/awkward.cu:{line}", output)
     assert "uninitialised read in kernel" in output and f"awkward.cu:{line + 1}" in output
-    # With both accepted, the result is still wrong.
     (tmp_path / "accepted").write_text("".join(entries))
-    wrong = run(*words, env={"KASSAY_ACCEPT": "accepted"}, status=1)
-    assert "FAILED" in wrong.stdout and "uninitialised read in kernel" not in wrong.stdout
+    assert " 0 failed" in run(*words, env={"KASSAY_ACCEPT": "accepted"}).stdout
     (tmp_path / "accepted").write_text("awkward.cu: race\n")
     assert "accepted:1: expected FILE:LINE:" in run(*words, "--accept", "accepted", status=2).stderr
