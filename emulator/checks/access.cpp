@@ -113,7 +113,10 @@ void check_access(const void* address, std::size_t size, Use use, const void* si
   const unsigned number = number_of(site);
   Buffer* buffer = sites[number].buffer;
   const bool is_remembered = number != 0 && buffer->holds(buffer->offset_of(address), size);
-  if (!is_remembered && (buffer = resolve(address, size, use, site)) == nullptr) return;
+  if (!is_remembered) {
+    buffer = resolve(address, size, use, site);
+    if (buffer == nullptr) return;
+  }
   const std::size_t offset = buffer->offset_of(address);
   if (!buffer->holds(offset, size)) return fail_range(*buffer, address, size, use, site);
   if (buffer->space == Space::constant && !is_load(use)) {

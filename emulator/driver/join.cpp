@@ -85,6 +85,14 @@ void run_with(const Words& command, const Words& options, const std::string& fil
   run(command + Words{'@' + file});
 }
 
+std::string renaming(const std::string& from, const std::string& to) {
+  return "--redefine-sym=" + from + '=' + to;
+}
+
+std::string alias_for_device(const std::string& name) {
+  return "--defsym=" + name + ".device=" + name;
+}
+
 }  // namespace
 
 void join_passes(const std::string& host, const std::string& device, bool is_relocatable,
@@ -96,12 +104,12 @@ void join_passes(const std::string& host, const std::string& device, bool is_rel
   Words host_edits, roots, aliases, last_edits;
   for (const auto& [name, kind] : of_host) {
     if (const std::string hook = hook_for(name, false); is_undefined(kind) && !hook.empty()) {
-      host_edits.push_back("--redefine-sym=" + name + '=' + hook);
+      host_edits.push_back(renaming(name, hook));
     }
   }
   for (const auto& [name, kind] : of_device) {
     const auto rename = [&, &name = name](const std::string& to) {
-      device_edits.push_back("--redefine-sym=" + name + '=' + to);
+      device_edits.push_back(renaming(name, to));
     };
     const bool is_shared =
         kernels.contains(name) || name.starts_with("kassay_managed_") || name == "kassay_this_file";
@@ -117,10 +125,10 @@ void join_passes(const std::string& host, const std::string& device, bool is_rel
         device_edits.push_back("--globalize-symbol=" + name);
         last_edits.push_back("--localize-symbol=" + name);
         if (!of_host.contains(name)) {
-          host_edits.push_back("--redefine-sym=" + as_declared(name, of_host) + '=' + name);
+          host_edits.push_back(renaming(as_declared(name, of_host), name));
         }
       } else if (is_relocatable && kind == 'T') {
-        aliases.push_back("--defsym=" + name + ".device=" + name);
+        aliases.push_back(alias_for_device(name));
       }
     } else if (is_relocatable && !is_local(kind) && name != "main") {
       rename(name + ".device");

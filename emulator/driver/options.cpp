@@ -156,22 +156,22 @@ std::vector<Option> Parser::table() {
   const auto add = [](Words& words, const char* word) {
     return [&words, word](auto&) { words.emplace_back(word); };
   };
-  const auto each = [](auto action, std::string_view separators = ",") {
+  const auto each = [](const auto& action, std::string_view separators = ",") {
     return [=](const std::string& list) {
       for (const std::string& item : split(list, separators, separators == ",")) action(item);
     };
   };
-  const auto prefixed = [](Words& words, std::string prefix) {
+  const auto prefixed = [](Words& words, const std::string& prefix) {
     return [&words, prefix](const std::string& item) { words.push_back(prefix + item); };
   };
-  const auto include = [&o](std::string option) {
+  const auto include = [&o](const std::string& option) {
     return [&o, option](const std::string& quoted) {
       for (const std::string& folder : split(quoted, "")) {
         if (!is_toolkits(folder)) o.preprocessor.insert(o.preprocessor.end(), {option, folder});
       }
     };
   };
-  const auto linked = [this](std::string prefix) {
+  const auto linked = [this](const std::string& prefix) {
     return [this, prefix](const std::string& item) { link_with(prefix + item); };
   };
   const auto list_dependencies = [&o](const char* option) {

@@ -44,7 +44,8 @@ void add_to_launch(Buffer& variable) {
   if (std::ranges::count(variables, &variable) != 0) return;
   variables.push_back(&variable);
   clear(variable);
-  if ((bytes += variable.size) <= limit) return;
+  bytes += variable.size;
+  if (bytes <= limit) return;
   stop_launch({Kind::illegal_launch,
                fmt::format("'{}' brings the block's shared memory to {} bytes; the limit is {}",
                            variable.name, bytes, limit)});

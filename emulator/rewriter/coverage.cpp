@@ -105,12 +105,10 @@ std::string Regions::registration() const {
   if (count_ == 0) return "";
   const std::string count = std::to_string(count_);
   return concat({"\nasm(\".local kassay_reached\\n.comm kassay_reached, ", count,
-                 "\"); [[gnu::constructor(101)]] static void kassay_cover() { "
-                 "static constexpr ::kassay::emulator::Landmark all[] = {",
-                 landmarks_,
-                 "{}}; ::kassay::emulator::register_landmarks(all, "
-                 "::kassay::emulator::reached, ",
-                 count, "); }\n"});
+                 "\"); [[gnu::constructor(101)]] static void kassay_cover() { ",
+                 "static constexpr ::kassay::emulator::Landmark all[] = {", landmarks_,
+                 "{}}; ::kassay::emulator::register_landmarks(all, ",
+                 "::kassay::emulator::reached, ", count, "); }\n"});
 }
 
 }  // namespace kassay::emulator

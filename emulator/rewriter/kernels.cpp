@@ -108,13 +108,13 @@ void rewrite_kernel(Tokens& tokens, std::size_t keyword, KernelAttributes attrib
   tokens[open].output.replace(
       0, 1,
       concat({"{ struct kassay_local { static void like", repeat_parameters(tokens, parameters),
-              "; }; static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, "
-              "::kassay::emulator::launch_bounds",
-              attributes.bounds, ", ::kassay::emulator::cluster_dimensions", attributes.cluster,
-              ", ::kassay::emulator::architecture, &typeid(kassay_local), "
-              "::kassay::emulator::Unpack<decltype(kassay_local::like)>::call}; "
-              "const ::kassay::emulator::KernelCall kassay_call(kassay_kernel); "
-              "if (!kassay_call.is_query) "
+              "; }; static constexpr ::kassay::emulator::Kernel kassay_kernel{__func__, ",
+              "::kassay::emulator::launch_bounds", attributes.bounds,
+              ", ::kassay::emulator::cluster_dimensions", attributes.cluster,
+              ", ::kassay::emulator::architecture, &typeid(kassay_local), ",
+              "::kassay::emulator::Unpack<decltype(kassay_local::like)>::call}; ",
+              "const ::kassay::emulator::KernelCall kassay_call(kassay_kernel); ",
+              "if (!kassay_call.is_query) ",
               "::kassay::emulator::launch(kassay_kernel, [=]() mutable {"}));
   tokens[close].output += "); }";
 }

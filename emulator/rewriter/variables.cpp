@@ -144,7 +144,7 @@ void rewrite_shared(Tokens& tokens, std::size_t keyword) {
       if (tokens[variable.name + 2].text == "]") tokens[variable.name + 1].output += '1';
       after += concat({" [[maybe_unused]] static auto& ", name,
                        " = reinterpret_cast<::kassay::emulator::Unbounded<", type,
-                       ">&>(::kassay::emulator::dynamic_shared_storage["
+                       ">&>(::kassay::emulator::dynamic_shared_storage[",
                        "::kassay::emulator::shared_margin]);"});
     } else {
       after += concat({" struct kassay_name_", name, " { static const char* text() { return \"",

@@ -153,7 +153,7 @@ def test_accepted_findings_are_counted_and_stale_ones_reported(run, json_of):
 
 
 def test_a_file_accepts_only_what_it_lists(checks, run, tmp_path):
-    words = "awkward verify calls.copy --backend emulated --variant uses_padding".split()
+    words = ["awkward", "verify", "calls.copy", "--backend=emulated", "--variant=uses_padding"]
     message = first("failed", checks, "calls.copy", "uses_padding")["message"]
     line = int(re.search(r"\n    at .*awkward.cu:(\d+)", message)[1])
     entries = [f"awkward/awkward.cu:{each}: uninitialised read\n" for each in (line, line + 1)]

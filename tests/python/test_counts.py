@@ -19,7 +19,8 @@ __device__ float first_match(const float* x, int lane) {
 }
 #define KERNEL(name) __global__ void name(float* x, float* y, int n)
 #define I static_cast<int>(threadIdx.x)
-#define TILE(T, columns) __shared__ T s[32][columns]; for (int r = 0; r < 32; ++r) s[r][I] = T(); __syncthreads();
+#define TILE(T, columns) __shared__ T s[32][columns]; \\
+  for (int r = 0; r < 32; ++r) s[r][I] = T(); __syncthreads();
 """
 
 LOADS, STORES = (
@@ -105,7 +106,8 @@ CASES = {
         (1, 4),
     ),
     "wide_dynamic": (
-        "extern __shared__ float4 d[]; d[I] = make_float4(I, n, 0, 1); __syncthreads(); as<float4>(y)[I] = d[31 - I];",
+        "extern __shared__ float4 d[]; d[I] = make_float4(I, n, 0, 1); __syncthreads();"
+        "as<float4>(y)[I] = d[31 - I];",
         (*SHARED_LOADS, *SHARED_STORES, "barriers"),
         (1, 4, 1, 4, 1),
     ),
@@ -147,7 +149,8 @@ def count(folder, name, source, *options):
 def counts(request, tmp_path_factory):
     kernels = "".join(f"KERNEL({name}) {{ {body} }}\n" for name, (body, _, _) in CASES.items())
     launches = "".join(f"{name}<<<1, 32, 512>>>(x, y, 4);" for name in CASES)
-    main = f"int main() {{ float *x, *y; cudaMallocManaged(&x, 4096); cudaMallocManaged(&y, 4096); {launches} }}"
+    memory = "float *x, *y; cudaMallocManaged(&x, 4096); cudaMallocManaged(&y, 4096);"
+    main = f"int main() {{ {memory} {launches} }}"
     return count(
         tmp_path_factory.mktemp("counts"), "rules", PRELUDE + kernels + main, request.param
     )[0]

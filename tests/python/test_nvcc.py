@@ -76,7 +76,8 @@ add_library(racy SHARED racy.cu)
 add_executable(parts main.cpp wait.c)
 target_link_libraries(parts scale racy CUDA::cudart CUDA::cufft)
 """,
-    "Makefile": """FLAGS = -O2 -gencode arch=compute_70,code=sm_70 --options-file flags -I/usr/local/cuda/include
+    "Makefile": """FLAGS = -O2 -gencode arch=compute_70,code=sm_70 --options-file flags
+FLAGS += -I/usr/local/cuda/include
 parts: main.o wait.o libscale.a linked.o libracy.so
 \t$(NVCC) -lscale -L. $(filter %.o,$^) -lracy -lcublas -Xlinker -rpath,. -o $@
 libscale.a: scale.o apply.o

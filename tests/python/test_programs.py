@@ -1,4 +1,4 @@
-"""The programs of tests/programs give the findings that their lines are marked with, and no others."""
+"""The programs of tests/programs give the findings that their lines are marked with, alone."""
 
 import json
 import os
