@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "kassay/emulator.hpp"
+
 namespace kassay::emulator {
 namespace {
 
@@ -22,6 +24,8 @@ struct Layout {
     return has_infinity ? sign() - (1U << fraction_bits) : nan();
   }
 };
+
+constinit thread_local std::size_t reals_out_of_range = 0;
 
 /// By Format.
 constexpr Layout layouts[] = {{5, 10}, {8, 7}, {8, 10, 13}, {4, 3, 0, false}, {5, 2}};
@@ -81,11 +85,15 @@ unsigned narrow(Format format, double value, Rounding rounding, bool is_finite) 
   const bool may_overflow = std::isinf(value) || rounding == Rounding::nearest ||
                             rounding == Rounding::away || rounds_outwards(rounding, is_negative);
   const std::uint64_t most = layout.overflow() - (may_overflow && !is_finite ? 0 : 1);
-  const std::uint64_t magnitude =
-      std::isinf(value) ? most
-                        : std::min(encode(layout, std::abs(value), rounding, is_negative), most);
-  return (magnitude | (is_negative ? layout.sign() : 0)) << layout.spare_bits;
+  std::uint64_t magnitude = most;
+  if (!std::isinf(value)) {
+    magnitude = encode(layout, std::abs(value), rounding, is_negative);
+    reals_out_of_range += magnitude >= layout.overflow() || (magnitude == 0 && value != 0);
+  }
+  return (std::min(magnitude, most) | (is_negative ? layout.sign() : 0)) << layout.spare_bits;
 }
+
+std::size_t count_reals_out_of_range() { return reals_out_of_range; }
 
 double sticky_fma(float a, float b, float c) {
   const double product = double{a} * b, sum = product + c, of_c = sum - product;

@@ -62,13 +62,15 @@ const std::vector<Family> families{
     {.name = "limits", .typical = 0.5, .integer = limit},
     {.name = "tiny",
      .typical = 0x1p-60,
-     .real = [](const Draw& at) { return noise(at) / huge(at); }},
+     .real = [](const Draw& at) { return noise(at) / huge(at); },
+     .is_beyond_half = true},
     {.name = "denormal", .typical = 0, .real = near_zero},
     // Its exponential overflows a float but not a double, and its square overflows a half.
     {.name = "large", .typical = 100, .real = [](const Draw& at) { return 500 * noise(at); }},
     {.name = "huge",
      .typical = 0x1p27,
-     .real = [](const Draw& at) { return noise(at) * huge(at); }},
+     .real = [](const Draw& at) { return noise(at) * huge(at); },
+     .is_beyond_half = true},
     {.name = "wide",
      .typical = 100,
      .real =

@@ -25,6 +25,8 @@ struct Family {
   Index (*integer)(const Draw&) = nullptr;
   /// Unless this is 0, an array is this multiple of the first one of its shape and type.
   int multiple_of_first = 0;
+  /// No half holds such values, so they are no input for a kernel that rounds to one.
+  bool is_beyond_half = false;
 
   bool is_beyond_noise() const { return !(std::abs(typical) <= 1); }
 

@@ -217,6 +217,7 @@ Check Judge::check(const Variant& variant, const Config& config, Calls calls) {
               .variant = variant.name,
               .label = check_label(problem_.label, config)};
   if (sample_ && problem_.family) return check.skip("a family needs the reference's whole output");
+  const std::size_t out_of_range = emulator::count_reals_out_of_range();
   try {
     find_expected();
     if (conditioning_ && conditioning_->obstacle()) return check.skip(*conditioning_->obstacle());
@@ -224,6 +225,11 @@ Check Judge::check(const Variant& variant, const Config& config, Calls calls) {
     check.message = excusing_harmless_findings(problem_.kernel->signature,
                                                [&] { try_calls(check, variant, config, calls); });
   } catch (const Failure& failure) {
+    if (problem_.family && problem_.family->is_beyond_half &&
+        failure.symptom.cause == Cause::wrong_value &&
+        emulator::count_reals_out_of_range() > out_of_range) {
+      return check.skip("the kernel rounds to a narrow type that cannot hold this family's values");
+    }
     return check.fail(failure);
   } catch (const std::invalid_argument& error) {
     throw InputError(

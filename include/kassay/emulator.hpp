@@ -109,6 +109,10 @@ void name_buffer(const void* device_pointer, std::string name);
 /// in 5 and 6, which are opposites, two by two in 7 and 8, four by four in 9 and 10, and so round.
 void set_variation(unsigned variation);
 
+/// How many finite reals have been too large for the half or other narrow type that they were
+/// rounded to, or so small that they became zero.
+std::size_t count_reals_out_of_range();
+
 /// While this is on, an uninitialised read is no finding, and gives the variation's bytes.
 void tolerate_undefined_values(bool tolerate);
 

@@ -1,3 +1,5 @@
+#include <cuda_fp16.h>
+
 #include <cfloat>
 #include <cmath>
 #include <utility>
@@ -20,6 +22,10 @@ __device__ float of_element(float x, Function function, bool is_sound) {
       return is_sound ? log1pf(expf(x)) : logf(1 + expf(x));
     case versine:
       return is_sound ? 2 * sinf(x / 2) * sinf(x / 2) : 1 - cosf(x);
+    case half_square: {
+      const __half h = __float2half(x);
+      return is_sound ? __half2float(h) * __half2float(h) : __half2float(__hmul(h, h));
+    }
     case clamp:
       return is_sound && std::isnan(x) ? x : fminf(fmaxf(x, -0.5F), 0.5F);
     default:

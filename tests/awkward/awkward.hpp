@@ -10,6 +10,7 @@ enum class Function {
   sigmoid,
   softplus,
   versine,
+  half_square,
   log_sum_exp,
   spread,
   running_sum,

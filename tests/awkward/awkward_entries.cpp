@@ -40,6 +40,8 @@ double value_of(Function function, Row row, Index i) {
       return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x)));
     case versine:
       return 2 * std::sin(x / 2) * std::sin(x / 2);
+    case half_square:
+      return x * x;
     case log_sum_exp:
       return log_sum_exp_of(row);
     case spread:
@@ -86,10 +88,11 @@ Entry<Rows> entry_of(const std::string& name, const Tolerance& tolerance,
           .domain = domain};
 }
 
-const std::array<Registration, 14> functions{
+const std::array<Registration, 15> functions{
     entry_of<sigmoid>("values.sigmoid", roundings(8)),
     entry_of<softplus>("values.softplus", roundings(8)),
     entry_of<versine>("values.versine", roundings(1 << 16)),
+    entry_of<half_square>("values.half_square", within(2e-3).with_terms(1), finite()),
     entry_of<log_sum_exp>("values.log_sum_exp", reordered_sum(200, 8).with_terms(1)),
     entry_of<spread>("values.spread", reordered_sum(200, 8).with_terms(1)),
     entry_of<running_sum>("values.running_sum", reordered_sum(200)),

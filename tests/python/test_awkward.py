@@ -30,6 +30,7 @@ VALUE_FAULTS = {
     "softplus": ("large", "wrong only for its own size"),
     "smooth": ("denormal", "wrong only for its own size"),
     "versine": ("tiny", ".domain = only_noise(),"),
+    "half_square": ("large", "is inf"),
     "spread": ("offset", "reordered sum"),
     "least": ("offset", "is 1, expected"),
     "place_of_least": ("equal", "is 6, expected 0"),
@@ -74,6 +75,10 @@ def test_a_size_or_a_call_shows_a_fault_that_its_command_repeats(checks, run, na
 def families_of(checks, kernel, outcome="passed"):
     points = [c["point"] for c in checks if (c["kernel"], c["outcome"]) == (kernel, outcome)]
     return {point.split("family:")[1] for point in points if "family:" in point}
+
+
+def test_a_family_that_no_half_holds_is_skipped(checks):
+    assert "huge" in families_of(checks, "values.half_square", "skipped")
 
 
 def test_a_domain_leaves_out_just_the_families_beyond_it(checks):
