@@ -202,6 +202,7 @@ const Registration nufft_2d = Entry<Nufft2d>{
     .cost = nufft_cost<Nufft2d>,
     .scratch_bytes = nufft_scratch<Nufft2d>,
     .sampling = {is_too_large_to_sum<Nufft2d>, reference::nufft_2d_element},
+    .domain = finite(),
 };
 
 const Registration nufft_3d = Entry<Nufft3d>{
@@ -225,6 +226,7 @@ const Registration nufft_3d = Entry<Nufft3d>{
     .cost = nufft_cost<Nufft3d>,
     .scratch_bytes = nufft_scratch<Nufft3d>,
     .sampling = {is_too_large_to_sum<Nufft3d>, reference::nufft_3d_element},
+    .domain = finite(),
 };
 
 }  // namespace

@@ -97,25 +97,10 @@ struct Semicircle {
     return {wrapped(static_cast<int>(first), nodes), first - cells};
   }
 
-  KASSAY_HOST_DEVICE double weight(double cells) const {
+  double weight(double cells) const {
     const double z = cells * (2.0 / width);
     return std::exp(beta * (std::sqrt(std::fmax(1 - z * z, 0.0)) - 1));
   }
-
-  class Weights {
-   public:
-    KASSAY_HOST_DEVICE void set(const Semicircle& window, double offset) {
-      for (int j = 0; j < window.width; ++j) values_[j] = window.weight(offset + j);
-    }
-
-    template <class Body>
-    KASSAY_HOST_DEVICE void for_each(const Semicircle& window, const Body& body) const {
-      for (int j = 0; j < window.width; ++j) body(values_[j]);
-    }
-
-   private:
-    double values_[widest];
-  };
 
   /// With z = sin(angle) the integrand is smooth, and at the end negligible, so the midpoint rule
   /// converges as fast as Gauss-Legendre and needs no table.

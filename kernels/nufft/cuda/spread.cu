@@ -95,7 +95,6 @@ template <int Dim, class Window>
 void spread_binned(const Spreading<Dim, Window>& job, Context& context) {
   if (job.strengths.size() == 0) return;
   constexpr int widest = 64, default_block = 128;
-  if (job.width() > widest) return spread_directly(job, context);
   const dim3 block = thread_per(0, context, default_block).block;
   const int warps = warps_for(block.x);
   const std::size_t room = (most_shared_memory() - sizeof(Polynomials)) / warps;
@@ -103,9 +102,12 @@ void spread_binned(const Spreading<Dim, Window>& job, Context& context) {
     return WarpLayout<Dim>{Box<Dim>(job.width()), Box<Dim>((1 << shift) + job.width() - 1),
                            shift > 0};
   };
+  // Only a Gaussian can be as wide as its caller likes.
+  if constexpr (std::is_same_v<Window, Gaussian>) {
+    if (job.width() > widest || layout_for(0).bytes() > room) return spread_directly(job, context);
+  }
   int shift = Dim == 2 ? 4 : 2;
-  while (shift >= 0 && layout_for(shift).bytes() > room) --shift;
-  if (shift < 0) return spread_directly(job, context);
+  while (shift > 0 && layout_for(shift).bytes() > room) --shift;
 
   const Bins<Dim> bins(job, shift);
   const SortedPoints<Dim> sorted = sort_by_bin<Dim>(job, bins, context);
