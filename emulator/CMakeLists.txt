@@ -63,6 +63,13 @@ endforeach()
 find_path(CCCL_INCLUDE_DIR cub/cub.cuh
   HINTS ${PROJECT_SOURCE_DIR}/build/cccl/nvidia/cu13/include ${CUDAToolkit_INCLUDE_DIRS}
   PATHS /usr/local/cuda/include PATH_SUFFIXES cccl REQUIRED)
+# For find_package(CCCL). They are copies, since they look for the headers beside their real place.
+string(REGEX REPLACE "/include(/cccl)?/?$" "" cccl_root ${CCCL_INCLUDE_DIR})
+foreach(package cccl cub libcudacxx thrust)
+  file(GLOB folders ${cccl_root}/lib*/cmake/${package})
+  file(COPY ${folders} DESTINATION ${toolkit}/lib64/cmake)
+endforeach()
+
 file(GLOB headers CONFIGURE_DEPENDS include/*)
 
 # Gives a header the other names by which programs include it, or its parts.

@@ -44,7 +44,7 @@ template <class Handle, class Object>
 class Handles {
  public:
   static Handle create(Object object) {
-    static std::intptr_t count = 2;  // CUDA reserves 0, 1 and 2 for its default streams.
+    static std::intptr_t count = 4;  // CUDA reserves 0 to 4 for its own streams.
     Handle handle{};
     if constexpr (std::is_pointer_v<Handle>) {
       handle = reinterpret_cast<Handle>(++count);

@@ -4,6 +4,8 @@
 
 #include "emulator/api/call.hpp"
 #include "emulator/graphs/capture.hpp"
+#include "emulator/include/emulated/synchronisation.hpp"
+#include "emulator/runtime/running.hpp"
 
 namespace kassay::emulator {
 namespace {
@@ -76,6 +78,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_han
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, unsigned flags) {
   return checked_call(__func__, [&] {
     const Event& event = require_event(handle);
+    // Among grids that device code launches, an event counts as a flag.
+    if (running.on_device()) return fence(true);
     if (flags == cudaEventWaitExternal && is_capturing(stream_handle)) {
       return capture(enter(stream_handle), event_operation(cudaGraphNodeTypeWaitEvent, handle));
     }

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "emulator/api/call.hpp"
+#include "emulator/api/children.hpp"
 #include "emulator/api/probe.hpp"
 #include "emulator/runtime/functions.hpp"
 #include "emulator/runtime/limits.hpp"
@@ -28,12 +28,6 @@ std::vector<Configuration>& configurations() {
 /// Where the kernel that is being called leaves what it is, or its launch, and does no more.
 constinit const Kernel** wanted_kernel = nullptr;
 constinit std::optional<Task>* wanted_task = nullptr;
-
-/// Launches from device code, which run when the grid before them has ended.
-std::deque<Task>& children() {
-  static auto& queue = *new std::deque<Task>;
-  return queue;
-}
 
 auto& outside_limit() {
   static std::function<ThreadLimit(std::string_view)> limit;
@@ -99,24 +93,17 @@ Grid checked_grid(const Kernel& kernel, const Configuration& configuration) {
 }
 
 void run_with_children(const Grid& grid) {
-  if (is_probing()) return probe_grid(grid);
+  if (is_probing()) {
+    probe_grid(grid);
+    return drop_children();
+  }
   run_grid(grid);
   count_launch({.blocks = volume(grid.shape),
                 .threads_per_block = volume(grid.block_shape),
                 .shared_bytes = grid.dynamic_shared_bytes,
                 .signature = signature_of(*grid.kernel),
                 .grid_height = std::max(grid.shape.y, grid.shape.z)});
-  static constinit bool is_child = false;
-  if (std::exchange(is_child, true)) return;
-  for (; !children().empty(); children().pop_front()) {
-    running.order.launch = ++running.order.now;
-    try {
-      if (sticky_error() == cudaSuccess) children().front().run();
-    } catch (const Fault& fault) {
-      report(fault, children().front().label.title(), children().front().label.origin.trace());
-    }
-  }
-  is_child = false;
+  run_children();
 }
 
 Task task_of(const Kernel& kernel, const Body& body, const Configuration& configuration) {
@@ -155,8 +142,6 @@ Task task_of(const void* function, const Configuration& configuration, void** ar
   kernel->call(function, arguments);
   return std::move(*task);
 }
-
-void queue_child(Task task) { children().push_back(std::move(task)); }
 
 std::size_t& dynamic_shared_limit(const Kernel& kernel) {
   static auto& limits = *new std::map<const Kernel*, std::size_t>;
@@ -202,7 +187,7 @@ void launch(const Kernel& kernel, const Body& body) try {
   if (wanted_task != nullptr) {
     *std::exchange(wanted_task, nullptr) = task_of(kernel, body, configuration);
   } else if (running.on_device()) {
-    queue_child(task_of(kernel, body, configuration));
+    queue_child(configuration.stream, task_of(kernel, body, configuration));
   } else if (sticky_error() == cudaSuccess) {
     submit(configuration.stream, task_of(kernel, body, configuration));
   }

@@ -22,9 +22,6 @@ const Kernel* identify(const void* function);
 /// A launch, with its own copy of the arguments. Throws a Fault if it is illegal.
 Task task_of(const void* function, const Configuration& configuration, void** arguments);
 
-/// Device code queues work, which runs when its grid has ended.
-void queue_child(Task task);
-
 std::size_t& dynamic_shared_limit(const Kernel& kernel);
 ThreadLimit thread_limit(const Kernel& kernel);
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "emulator/api/call.hpp"
+#include "emulator/api/children.hpp"
 #include "emulator/api/globals.hpp"
-#include "emulator/api/launch.hpp"
 #include "emulator/api/memory.hpp"
 #include "emulator/api/probe.hpp"
 #include "emulator/graphs/capture.hpp"
@@ -139,7 +139,7 @@ void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock)
 
 void submit(cudaStream_t handle, Task task) {
   if (is_probing() && !task.label.is_kernel) return;
-  if (running.on_device()) return queue_child(std::move(task));
+  if (running.on_device()) return queue_child(handle, std::move(task));
   Stream& stream = enter(handle);
   if (task.label.is_kernel && task.device != stream.device) {
     throw Fault{Kind::invalid_call, "the stream belongs to another device than the current one"};

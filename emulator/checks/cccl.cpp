@@ -32,6 +32,7 @@ constexpr IntendedRace intended_races[] = {
 struct Role {
   bool has_spare_reads = false;
   const IntendedRace* race = nullptr;
+  bool is_called_back = false;  ///< The program's own code makes it, such as a predicate.
 };
 
 Role find_role(const void* site) {
@@ -52,6 +53,7 @@ Role find_role(const void* site) {
   for (const IntendedRace& race : intended_races) {
     if (is_in(race.algorithm) && is_in(race.part)) role.race = &race;
   }
+  role.is_called_back = role.race != nullptr && is_in_program(site);
   return role;
 }
 
@@ -67,8 +69,10 @@ bool is_spare_read_of_cccl(const void* site) { return role_of(site).has_spare_re
 
 bool is_intended_race_of_cccl(const void* site, Access rival) {
   if (rival.epoch() < running.order.launch || rival.site() == nullptr) return false;
-  const IntendedRace* const race = role_of(site).race;
-  return race != nullptr && race == role_of(rival.site()).race;
+  const Role role = role_of(site);
+  if (role.race == nullptr) return false;
+  const Role other = role_of(rival.site());
+  return role.race == other.race && !(role.is_called_back && other.is_called_back);
 }
 
 }  // namespace kassay::emulator

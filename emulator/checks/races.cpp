@@ -89,7 +89,9 @@ void record_in(Cell& cell, Conflict& conflict) {
     if (other != Use::copy && (has_met(*earlier) || is_handed_over(*earlier, conflict.data(), use)))
       continue;
     conflict.rival = *earlier;
-    const bool may_be_harmless = earlier->epoch() >= order.launch && other != Use::copy;
+    const bool may_be_harmless =
+        (earlier->epoch() >= order.launch || is_in_related_grid(earlier->epoch())) &&
+        other != Use::copy;
     if (may_be_harmless && is_store(use) && is_store(other)) {
       expect_same_value(conflict);
       repeats_write |= earlier == &cell.write;

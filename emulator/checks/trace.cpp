@@ -93,6 +93,14 @@ std::vector<std::string> cccl_headers_of(const void* return_address) {
   return headers;
 }
 
+bool is_in_program(const void* return_address) {
+  const Trace trace = trace_of(return_address);
+  // A build may also find CCCL by itself, outside the toolkit.
+  const auto is_in = [&](const char* folder) { return contains(trace.front().file, folder); };
+  return !trace.empty() && !is_librarys(trace.front().file) &&
+         std::ranges::none_of(std::array{"/cub/", "/thrust/", "/cuda/std/"}, is_in);
+}
+
 CallStack CallStack::current(std::size_t calls) {
   CallStack stack;
   stack.limit_ = calls;

@@ -26,6 +26,9 @@ Trace trace_of(const void* return_address);
 /// Those of CUB and Thrust whose functions hold the call, such as "cub/block/block_scan.cuh".
 std::vector<std::string> cccl_headers_of(const void* return_address);
 
+/// Whether the call stands in the program's own source, and not in a library's header.
+bool is_in_program(const void* return_address);
+
 /// The innermost calls, kept cheaply in case their lines are wanted later.
 class CallStack {
  public:

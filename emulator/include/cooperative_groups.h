@@ -84,7 +84,7 @@ class thread_block : public thread_group {
   __device__ static dim3 dim_threads() { return blockDim; }
 
   __device__ static void sync(int line = __builtin_LINE()) { __syncthreads_count(0, line); }
-  /// All of the barrier is in the wait.
+  /// All of the barrier is in the wait, as in CUDA's own header.
   __device__ static arrival_token barrier_arrive() { return {}; }
   __device__ static void barrier_wait(arrival_token&& /*token*/, int line = __builtin_LINE()) {
     sync(line);
@@ -157,9 +157,12 @@ class grid_group : public thread_group {
     return (Count{index.z} * shape.y + index.y) * shape.x + index.x;
   }
 
-  /// All of the barrier is in the wait.
-  __device__ static arrival_token barrier_arrive() { return {}; }
-  __device__ void barrier_wait(arrival_token&& /*token*/) const { sync(); }
+  __device__ static arrival_token barrier_arrive() {
+    return kassay::emulator::arrive_in_grid(), arrival_token{};
+  }
+  __device__ static void barrier_wait(arrival_token&& /*token*/) {
+    kassay::emulator::wait_in_grid();
+  }
 };
 
 /// A part of another group.

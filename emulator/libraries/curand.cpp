@@ -3,7 +3,9 @@
 #include <array>
 #include <bit>
 #include <boost/random/detail/sobol_table.hpp>
+#include <cstdio>
 #include <memory>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -178,6 +180,13 @@ curandStatus_t create(const char* name, curandGenerator_t* handle, curandRngType
     if (type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
       throw unsupported("scrambled Sobol sequences");
     if (type < CURAND_RNG_PSEUDO_DEFAULT) return CURAND_STATUS_TYPE_ERROR;
+    static constinit bool has_told = false;
+    if ((type == CURAND_RNG_PSEUDO_MTGP32 || type == CURAND_RNG_PSEUDO_MT19937) &&
+        !std::exchange(has_told, true)) {
+      std::fputs(
+          "kassay: Philox stands in for cuRAND's Mersenne twisters, so a GPU gives other numbers\n",
+          stderr);
+    }
     *handle = Generators::create({type, is_on_host});
     return CURAND_STATUS_SUCCESS;
   });

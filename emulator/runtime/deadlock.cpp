@@ -87,7 +87,7 @@ void DeadlockCheck::check(const std::vector<Parked>& parked, std::size_t unstart
   if (on_host != nullptr && on_host->space == Space::pinned) {
     fault = {Kind::unsupported,
              "the emulator does not support a kernel that waits for the host thread that launched "
-             "it. It " +
+             "it, or for a later kernel. It " +
                  first.what()};
   }
   resume_block(first.block->start);

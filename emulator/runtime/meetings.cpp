@@ -16,6 +16,7 @@ void add_times(std::vector<Epoch>& times, const std::vector<Epoch>& more) {
 
 struct GridBarrier {
   std::size_t arrived = 0, phases = 0;
+  Epoch last_arrival = 0;
 };
 
 constinit GridBarrier grid_barrier;
@@ -23,13 +24,33 @@ constinit GridBarrier grid_barrier;
 /// No line of a program has these numbers.
 constexpr int line_before_grid = -1, line_after_grid = -2, line_of_cluster = -3;
 
-void open_grid_barrier() {
-  grid_barrier = {0, grid_barrier.phases + 1};
+/// The last block to get here calls `open`.
+void meet_grid(const void* site, void (*open)()) {
+  if (!is_cooperative()) {
+    stop_launch(
+        {Kind::barrier_misuse, "the grid synchronises, but its launch was not cooperative"});
+  }
+  wait_for_block(line_before_grid, site);
+  if (running.order.thread == running_block().last_barrier.first_thread) {
+    const std::size_t phases = grid_barrier.phases;
+    ++running.news;
+    if (++grid_barrier.arrived == running_grid().blocks()) {
+      grid_barrier.arrived = 0;
+      ++grid_barrier.phases;
+      open();
+    }
+    while (grid_barrier.phases == phases) pause_thread(site);
+  }
+  wait_for_block(line_after_grid, site);
+}
+
+void note_arrival() { grid_barrier.last_arrival = ++running.order.now; }
+
+void follow_arrival() {
   Order& order = running.order;
   const bool has_concurrent_work = order.horizons[0] < order.launch;
-  order.launch = ++order.now;
+  order.launch = grid_barrier.last_arrival;
   if (!has_concurrent_work) order.horizons[0] = order.launch;
-  forget_fences();
 }
 
 }  // namespace
@@ -131,20 +152,17 @@ void prepare_grid_barrier() { grid_barrier = {}; }
 bool is_cooperative() { return running_grid().is_cooperative; }
 
 void synchronise_grid() {
-  const void* const site = __builtin_return_address(0);
-  if (!is_cooperative()) {
-    stop_launch(
-        {Kind::barrier_misuse, "the grid synchronises, but its launch was not cooperative"});
-  }
-  wait_for_block(line_before_grid, site);
-  if (running.order.thread == running_block().last_barrier.first_thread) {
-    const std::size_t phases = grid_barrier.phases;
-    ++running.news;
-    if (++grid_barrier.arrived == running_grid().blocks()) open_grid_barrier();
-    while (grid_barrier.phases == phases) pause_thread(site);
-  }
-  wait_for_block(line_after_grid, site);
+  meet_grid(__builtin_return_address(0), [] {
+    note_arrival();
+    follow_arrival();
+    forget_fences();
+  });
 }
+
+// Blocks meet at both halves, so that one time divides what the barrier orders from what it does
+// not.
+void arrive_in_grid() { meet_grid(__builtin_return_address(0), note_arrival); }
+void wait_in_grid() { meet_grid(__builtin_return_address(0), follow_arrival); }
 
 void arrive_in_cluster() {
   if (running_grid().cluster_size() == 1) return;

@@ -45,6 +45,11 @@ constinit Work* current = nullptr;
 constinit std::vector<Work*> concurrent;
 constinit bool is_host_view = false;
 
+std::function<bool(Epoch)>& followed_by_child() {
+  static auto& test = *new std::function<bool(Epoch)>;
+  return test;
+}
+
 const Work* concurrent_at(Epoch epoch) {
   const auto later = std::ranges::upper_bound(concurrent, epoch, {}, &Work::start);
   const bool found = later != concurrent.begin() && epoch <= (*std::prev(later))->end;
@@ -129,10 +134,20 @@ CurrentWork::CurrentWork(Timeline timeline, Clock& clock, const Label& label) {
 
 CurrentWork::~CurrentWork() { std::exchange(current, nullptr)->end = running.order.now; }
 
-bool is_concurrent(Epoch epoch) { return concurrent_at(epoch) != nullptr; }
+void follow_only(std::function<bool(Epoch)> is_followed) {
+  followed_by_child() = std::move(is_followed);
+}
+
+bool is_in_related_grid(Epoch epoch) {
+  return followed_by_child() && epoch < running.order.launch && !followed_by_child()(epoch);
+}
+
+bool is_concurrent(Epoch epoch) {
+  return concurrent_at(epoch) != nullptr || is_in_related_grid(epoch);
+}
 
 void touch(Buffer& buffer, std::size_t offset, std::size_t bytes, Use use, std::string_view role) {
-  if (concurrent.empty()) {
+  if (concurrent.empty() && !followed_by_child()) {
     std::vector<Range>& ranges = current->ranges;
     if (Range* last = ranges.empty() ? nullptr : &ranges.back();
         last && last->buffer == &buffer && last->use == use &&
@@ -203,6 +218,10 @@ bool take_host_view() {
 std::string describe_rival(const Access& rival) {
   const std::string start =
       fmt::format("\n  is not ordered with the {} by ", to_string(rival.use()));
+  if (is_in_related_grid(rival.epoch())) {
+    return fmt::format("{}{}, or by other work that it queued{}", start, current->label.title(),
+                       describe(trace_of(rival.site())));
+  }
   const Work* const work = concurrent_at(rival.epoch());
   if (work == nullptr) {
     return start + describe_thread(rival.epoch(), rival.thread()) +

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,13 @@ class CurrentWork {
   CurrentWork(const CurrentWork&) = delete;
   ~CurrentWork();
 };
+
+/// For what device code has queued: which earlier times of the current work it follows. Null is
+/// all.
+void follow_only(std::function<bool(Epoch)> is_followed);
+
+/// Whether that leaves this time out.
+bool is_in_related_grid(Epoch epoch);
 
 /// Notes that the current work, a copy or library call, uses this range.
 void touch(Buffer& buffer, std::size_t offset, std::size_t bytes, Use use, std::string_view role);

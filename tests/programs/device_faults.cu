@@ -4,6 +4,7 @@
 #include <mma.h>
 
 #include <cub/block/block_load.cuh>
+#include <cub/device/device_select.cuh>
 
 #include "expect.cuh"
 
@@ -64,6 +65,36 @@ __global__ void grid_not_cooperative() {
   cg::this_grid().sync();  // finding: barrier misuse
 }
 
+__global__ void work_within_a_barrier(int* x) {
+  const cg::grid_group grid = cg::this_grid();
+  const unsigned own = blockIdx.x, other = own ^ 1;
+  x[own] = 1;
+  auto token = grid.barrier_arrive();
+  x[2 + own] = x[other];                // finding: race
+  grid.barrier_wait(std::move(token));  // NOLINT(performance-move-const-arg)
+  x[4 + own] = x[other];
+  x[4 + own] += x[2 + other];  // finding: race
+}
+
+struct CountingTest {
+  int* calls;
+
+  __device__ bool operator()(int /*item*/) const {
+    return ++*calls > 0;  // finding: race
+  }
+};
+
+void select_with_a_counter(int* x) {
+  const Array<int> items(1000), chosen(1000);
+  std::size_t bytes = 0;
+  const auto select = [&](void* scratch) {
+    cub::DeviceSelect::If(scratch, bytes, items.data(), chosen.data(), x, 1000,
+                          CountingTest{x + 1});
+  };
+  select(nullptr);
+  select(Array<char>(bytes).data());
+}
+
 __global__ void __cluster_dims__(2) neighbour_too_late(int* x) {
   const cg::cluster_group cluster = cg::this_cluster();
   __shared__ int own;
@@ -109,6 +140,10 @@ int main() {
   sync_of_a_wide_tile<<<1, 128>>>(x.data());
   arrival_with_no_wait<<<1, 2>>>(x.data());
   grid_not_cooperative<<<2, 1>>>();
+  int* data = x.data();
+  void* arguments[] = {&data};
+  cudaLaunchCooperativeKernel(work_within_a_barrier, 2, 1, arguments);
+  select_with_a_counter(x.data());
   neighbour_too_late<<<2, 1>>>(x.data());
   load_of_unwritten<<<1, 1>>>(x.data());
   rows_out_of_line<<<1, 32>>>(matrix.data());

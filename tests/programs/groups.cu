@@ -35,6 +35,11 @@ __global__ void whole_grid(int* numbers) {
   numbers[rank] = rank;
   grid.sync();
   CHECK(numbers[size - 1 - rank] == size - 1 - rank);
+  grid.barrier_wait(grid.barrier_arrive());
+  numbers[size - 1 - rank] = -rank;
+  grid.barrier_wait(grid.barrier_arrive());
+  CHECK(numbers[rank] == rank + 1 - size);
+  numbers[rank] = rank;
 }
 
 __global__ void __cluster_dims__(2) clusters() {

@@ -69,11 +69,13 @@ int main(int count, char** words) {
     "CMakeLists.txt": """cmake_minimum_required(VERSION 3.20)
 project(parts C CXX CUDA)
 find_package(CUDAToolkit REQUIRED)
+find_package(CCCL 3 REQUIRED CONFIG PATHS ${CUDAToolkit_LIBRARY_DIR}/cmake NO_DEFAULT_PATH)
 add_library(scale STATIC scale.cu apply.cu)
 target_compile_definitions(scale PRIVATE FACTOR=2)
 set_target_properties(scale PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "75;80;100")
 add_library(racy SHARED racy.cu)
 add_executable(parts main.cpp wait.c)
+target_link_libraries(racy PRIVATE CCCL::CCCL)
 target_link_libraries(parts scale racy CUDA::cudart CUDA::cufft)
 """,
     "Makefile": """FLAGS = -O2 -gencode arch=compute_70,code=sm_70 --options-file flags

@@ -18,8 +18,10 @@ __device__ void yield_thread();
 /// An atomic store of up to 16 bytes, in one piece.
 __device__ void store_past_cache(void* address, const void* value, std::size_t size, Scope scope);
 
-/// A finding unless the launch is cooperative.
+/// The grid's barrier, whole and in halves. Each is a finding unless the launch is cooperative.
 __device__ void synchronise_grid();
+__device__ void arrive_in_grid();
+__device__ void wait_in_grid();
 __device__ bool is_cooperative();
 
 /// The halves of the barrier of a cluster, whose shape is `position.cluster_shape`.
