@@ -30,16 +30,18 @@ __global__ void launch_from_the_last_block(int* x) {
   if (blockIdx.x == 1) copy_first<<<1, 1>>>(x);
 }
 
-template <int Case>
-__global__ void count(int* x) {
-  if (Case == 0) ++x[0];  // finding: race
-  if (Case == 1) ++x[0];  // finding: race
+__global__ void count_up(int* x) {
+  ++x[0];  // finding: race
 }
 
-__global__ void count_from_each_block(int* x) { count<0><<<1, 1>>>(x); }
+__global__ void count_from_each_block(int* x) { count_up<<<1, 1>>>(x); }
+
+__global__ void count_down(int* x) {
+  --x[0];  // finding: race
+}
 
 __global__ void count_and_forget(int* x) {
-  for (int i = 0; i < 2; ++i) count<1><<<1, 1, 0, cudaStreamFireAndForget>>>(x);
+  for (int i = 0; i < 2; ++i) count_down<<<1, 1, 0, cudaStreamFireAndForget>>>(x);
 }
 
 }  // namespace

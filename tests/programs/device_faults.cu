@@ -141,7 +141,7 @@ int main() {
   arrival_with_no_wait<<<1, 2>>>(x.data());
   grid_not_cooperative<<<2, 1>>>();
   int* data = x.data();
-  void* arguments[] = {&data};
+  void* arguments[] = {static_cast<void*>(&data)};
   cudaLaunchCooperativeKernel(work_within_a_barrier, 2, 1, arguments);
   select_with_a_counter(x.data());
   neighbour_too_late<<<2, 1>>>(x.data());
