@@ -20,7 +20,7 @@ foreach(part IN LISTS parts)
 endforeach()
 configure_file(report/page_template.cpp.in page_template.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS report/*.cpp step/*.cpp timing/*.cpp tuning/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS report/*.cpp step/*.cpp timing/*.cpp tuning/*.cpp turns/*.cpp)
 add_library(kassay_bench STATIC ${sources} page_template.cpp deck_texts.cpp)
 target_link_libraries(kassay_bench PUBLIC kassay_verify kassay_simulation benchmark::benchmark)
 set(targets kassay_bench)

@@ -54,8 +54,9 @@ void answer_without_command(const std::vector<Command>& commands,
   app.set_version_flag("--version", std::string(build_info.version));
   app.footer("`kassay COMMAND --help` shows a command's options, with an example.");
   std::vector<std::string> names;
-  for (const Command& command : commands)
-    app.add_subcommand(names.emplace_back(command.name), command.summary);
+  for (const Command& command : commands) {
+    if (command.is_listed) app.add_subcommand(names.emplace_back(command.name), command.summary);
+  }
   if (words.size() > 1 && !words[1].starts_with('-')) {
     throw InputError(fmt::format("'{}' is not a subcommand{}; --help lists them", words[1],
                                  suggestion(words[1], names)));

@@ -17,7 +17,7 @@ struct Command {
   /// The words after "kassay".
   std::string example;
   int (*run)(CommandLine&);
-  bool runs_on_ranks = false;
+  bool runs_on_ranks = false, is_listed = true;
 };
 
 /// Thrown once --help or --version has been answered.

@@ -16,6 +16,7 @@ int suite(CommandLine& line);
 int resources(CommandLine& line);
 int tune(CommandLine& line);
 int compare(CommandLine& line);
+int turns(CommandLine& line);
 int count(CommandLine& line);
 int report(CommandLine& line);
 int profile(CommandLine& line);

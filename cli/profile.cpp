@@ -53,10 +53,7 @@ struct ProfileOptions {
     }
   }
 
-  bool is_deck() const {
-    return input.ends_with(".toml") || std::filesystem::is_regular_file(input) ||
-           simulation::shipped_deck_texts.contains(input);
-  }
+  bool is_deck() const { return simulation::names_deck(input); }
 
   std::string input, tool, out, table;
   Selection selection;

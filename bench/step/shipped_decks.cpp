@@ -14,6 +14,11 @@ Deck shipped_deck(const std::string& name) {
   return parse_deck(shipped_deck_texts.at(name), name + ".toml");
 }
 
+bool names_deck(const std::string& word) {
+  return word.ends_with(".toml") || std::filesystem::is_regular_file(word) ||
+         shipped_deck_texts.contains(word);
+}
+
 Deck find_deck(const std::string& path_or_name) {
   const std::filesystem::path path = path_or_name;
   const bool is_file = exists(path) && !is_directory(path);

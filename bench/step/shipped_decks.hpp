@@ -15,4 +15,7 @@ Deck shipped_deck(const std::string& name);
 /// The file, or if there is none the shipped deck of that name.
 Deck find_deck(const std::string& path_or_name);
 
+/// Where a command takes either a deck or a pattern of kernels.
+bool names_deck(const std::string& word);
+
 }  // namespace kassay::simulation

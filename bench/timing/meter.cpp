@@ -48,8 +48,6 @@ Round take_round(const Measurement& measurement, const MeterSettings& settings, 
               .demand = demand_of(problem),
               .pace_limit = probe.pace_limit(row.threads())};
   Trial trial(problem, *row.variant, row.config);
-  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
-  if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
   if (row.variant->backend == Backend::cpu && round.bytes < 1 << 22) hold_pages(trial);
 
   const double seconds = settings.seconds_per_point / settings.rounds;
@@ -58,7 +56,7 @@ Round take_round(const Measurement& measurement, const MeterSettings& settings, 
           code);
   };
   std::optional<Sampler> sampler;
-  call([&] { sampler.emplace(trial.device(), probe, work); });
+  call([&] { sampler.emplace(trial.device(), probe, work_of(trial)); });
   trial.poison_outputs();
   for (const Cache cache : settings.caches) {
     call([&] {
@@ -72,6 +70,12 @@ Round take_round(const Measurement& measurement, const MeterSettings& settings, 
 }
 
 }  // namespace
+
+Work work_of(Trial& trial) {
+  Work work{.run = [&] { trial.run(); }, .arrays = trial.arrays(), .threads = trial.threads()};
+  if (trial.works_in_place()) work.restore = [&] { trial.restore_inputs(); };
+  return work;
+}
 
 Estimate Measurement::time(Cache cache) const {
   Estimate result = estimate(rounds.at(cache), pace_limit);

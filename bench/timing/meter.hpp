@@ -6,6 +6,8 @@
 
 namespace kassay {
 
+Work work_of(Trial& trial);
+
 struct MeterSettings {
   /// In the order in which they are measured. The last is the row's main figure.
   std::vector<Cache> caches{Cache::cold, Cache::warm};
