@@ -23,6 +23,7 @@ struct StepOptions {
   explicit StepOptions(CommandLine& line) {
     line.input("DECK", deck, "A deck's file, or the name of a shipped one").required();
     line.number("--steps", steps, Index{0}, most_steps, "Run this many steps, not the deck's");
+    line.path("--restart", restart, "Go on from this checkpoint, or the latest in this folder");
     add_backend(line, backend);
     add_variant(line, variant);
     add_threads(line, threads);
@@ -40,7 +41,7 @@ struct StepOptions {
         .parse();
   }
 
-  std::string deck, variant, table, state_out, graph, capture, out, json;
+  std::string deck, restart, variant, table, state_out, graph, capture, out, json;
   std::optional<Index> steps;
   std::optional<Backend> backend;
   std::optional<int> threads;
@@ -61,7 +62,7 @@ std::filesystem::path capture_file(const StepOptions& options) {
 
 /// Refuses a file that has two roles, one of them an output's. The command line alone does not show
 /// the deck's files, nor the name that a capture gets.
-void require_distinct_files(const Deck& deck, const StepOptions& options, bool writes_snapshots) {
+void require_distinct_files(const Deck& deck, const StepOptions& options, bool runs) {
   namespace fs = std::filesystem;
   struct File {
     const char* role;
@@ -72,14 +73,20 @@ void require_distinct_files(const Deck& deck, const StepOptions& options, bool w
       {"the deck", deck.path, false},    {"initial_state", deck.initial_state.value_or(""), false},
       {"--table", options.table, false}, {"--state-out", options.state_out, true},
       {"--json", options.json, true},    {"the captured case", capture_file(options), true}};
+  if (deck.restart) files.push_back({"restart", *deck.restart, false});
+  std::map<std::string, fs::path> series;
+  if (runs && deck.diagnostics) series["diagnostics"] = deck.diagnostics->directory;
+  if (runs && deck.checkpoints) series["checkpoints"] = deck.checkpoints->directory;
   std::erase_if(files, [](const File& file) { return file.path.empty(); });
   for (const File& file : files) {
-    if (writes_snapshots) {
+    for (const auto& [table, directory] : series) {
+      // A run keeps the checkpoints up to its own start.
+      if (table == "checkpoints" && file.path == deck.restart) continue;
       deck.require(
-          !is_in_series(*deck.diagnostics, file.path),
+          !is_in_series(directory, file.path),
           fmt::format("{} is {}, among the snapshots that this run writes; expected another "
-                      "diagnostics.directory than {}",
-                      file.role, file.path.string(), deck.diagnostics->directory.string()));
+                      "{}.directory than {}",
+                      file.role, file.path.string(), table, directory.string()));
     }
     for (const File& other : files) {
       if (&other == &file || !other.is_output) continue;
@@ -148,13 +155,14 @@ int step(CommandLine& line) {
   StepOptions options(line);
   Deck deck = find_deck(options.deck);
   deck.steps = options.steps.value_or(deck.steps);
+  if (!options.restart.empty()) deck.restart = find_checkpoint(options.restart);
   RunSettings settings = settings_for(deck, options);
   const bool is_first_rank = ranks::world().rank == 0;
   const bool runs = options.capture.empty() || options.verify || !options.json.empty() ||
                     !options.state_out.empty();
-  require_distinct_files(deck, options, runs && deck.diagnostics);
+  require_distinct_files(deck, options, runs);
   require_writable(capture_file(options));
-  if (runs && deck.diagnostics && is_first_rank) prepare_folders(*deck.diagnostics);
+  if (runs && is_first_rank) prepare_folders(deck);
 
   // In a run of its own, so that it is in no time.
   if (!options.capture.empty()) line.print(save_capture(deck, settings, options));

@@ -33,6 +33,14 @@ inline Index count_of(const HostParticles& particles) { return particles.at("z")
 /// Those at these positions in the arrays.
 HostParticles select(const HostParticles& particles, const std::vector<Index>& chosen);
 
+/// Those that pass every cut.
+HostParticles select(const HostParticles& particles, const std::vector<Cut>& cuts);
+
+/// Those with low <= z < high.
+HostParticles select_in_z(const HostParticles& particles, double low, double high);
+
+Array inv_gamma_of(const HostParticles& particles);
+
 /// The parts' elements, one part after another. There must be a part.
 Array concatenate(const std::vector<Array>& parts);
 

@@ -102,6 +102,19 @@ class BaselineSolver : public Solver {
     return extract_slice(machine_, real_, sources_, row, weight_of_row, slice_);
   }
 
+  CarriedFields save() override {
+    const Buffer<Complex, 4> partial = stack("partial fields", layout_.components());
+    transforms_.ifft(spectral_, partial);
+    return {machine_.download(real_), machine_.download(partial), machine_.download(rho_prev_)};
+  }
+
+  void restore(const CarriedFields& fields) override {
+    overwrite(real_, fields.partial.data());
+    transforms_.fft(real_, spectral_);
+    overwrite(real_, fields.real.data());
+    overwrite(rho_prev_, fields.rho_prev.data());
+  }
+
  private:
   Buffer<Complex, 4> stack(const std::string& name, Index count) const {
     return machine_.zeros<Complex>(name, count, layout_.Nm, layout_.Nz, layout_.Nr);

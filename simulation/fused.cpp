@@ -36,19 +36,24 @@ Buffer<T, 3> transposed(Machine& host, View<T, 3> from) {
   return to;
 }
 
+Buffer<Complex, 4> transposed(Machine& host, Stack from) {
+  const Buffer<Complex, 3> copy = transposed(host, planes(from));
+  return {reshape(copy, from.extent(0), from.extent(1), from.extent(3), from.extent(2)),
+          copy.memory};
+}
+
 /// Changes a stack on the host between the plain layout and the fused one. Change is RtToPm or
 /// PmToRt.
 template <class Change>
 Buffer<Complex, 4> converted(Machine& host, Stack from) {
-  const Buffer<Complex, 3> copy = transposed(host, planes(from));
-  const Stack to = reshape(copy, from.extent(0), from.extent(1), from.extent(3), from.extent(2));
+  const Buffer<Complex, 4> to = transposed(host, from);
   const auto pair = host.allocate<Complex>("pair", 2, to.extent(1), to.extent(2), to.extent(3));
   for (Index c = 0; c + 1 < to.extent(0); ++c) {
     if (hankel_orders.at(c) != order_of_p) continue;
     host.run(Change{to.slice(c), to.slice(c + 1), pair.slice(0), pair.slice(1)});
     std::copy(pair.begin(), pair.end(), to.slice(c).begin());
   }
-  return {to, copy.memory};
+  return to;
 }
 
 /// A matrix for each mode of each component, with row n of mode m scaled by row_scale(m, n).
@@ -216,6 +221,22 @@ class FusedSolver : public Solver {
     return extract_slice(domain_.host, two_rows(real_.range(0, 6)), two_rows(sources_), 0,
                          weight_of_row,
                          domain_.host.allocate<double>("slice", 10, 2 * layout_.Nm - 1, deck_.Nr));
+  }
+
+  CarriedFields save() override {
+    const auto with_r_last = [&](Stack stack) {
+      return domain_.host.download(
+          transposed(domain_.host, machine_.download(stack).view<Complex, 4>()));
+    };
+    return {domain_.host.download(download_plain(real_)), with_r_last(partial_),
+            with_r_last(rho_prev_)};
+  }
+
+  void restore(const CarriedFields& fields) override {
+    Machine& host = domain_.host;
+    overwrite(real_, converted<RtToPm>(host, fields.real.view<Complex, 4>()).data());
+    overwrite(partial_, transposed(host, fields.partial.view<Complex, 4>()).data());
+    overwrite(rho_prev_, transposed(host, fields.rho_prev.view<Complex, 4>()).data());
   }
 
  private:

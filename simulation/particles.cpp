@@ -15,16 +15,6 @@ View<T> as(View<Word> words) {
   return {reinterpret_cast<T*>(words.data()), words.shape()};
 }
 
-Array inv_gamma_of(const HostParticles& particles) {
-  const View<double> ux = particles.at("ux").view<double>(), uy = particles.at("uy").view<double>(),
-                     uz = particles.at("uz").view<double>();
-  Array result = Array::of<double>({ux.size()});
-  const View<double> values = result.view<double>();
-  for (Index i = 0; i < ux.size(); ++i)
-    values[i] = 1 / std::sqrt(1 + ux[i] * ux[i] + uy[i] * uy[i] + uz[i] * uz[i]);
-  return result;
-}
-
 }  // namespace
 
 Particles::Particles(Domain& domain, const Species& species, HostParticles initial,

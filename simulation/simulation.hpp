@@ -37,6 +37,12 @@ class Simulation {
   /// On rank 0, the state of all ranks, with only the named species if names are given.
   State state(const std::optional<std::vector<std::string>>& species = {});
 
+  /// Of this rank, between two steps.
+  Checkpoint checkpoint();
+
+  /// What the run has left of the one that it was restarted from, or null.
+  Checkpoint* resumed_from() { return resumed_from_ ? &*resumed_from_ : nullptr; }
+
   /// The particles on this rank.
   Index particle_count() const;
 
@@ -52,8 +58,14 @@ class Simulation {
   double box_zmin() const { return box_zmin_; }
 
  private:
-  void require_memory(const State& initial, bool gives_state) const;
+  // In start.cpp.
+  /// `given` has particles from a file, of which this rank will hold `own_share`.
+  void require_memory(const State& given, double own_share, bool gives_state) const;
+  void start(bool gives_state);
+  void resume(bool gives_state);
+  Tables make_antennas_and_tables();
   void load_particles(State& initial);
+
   void exchange_particles();
   void deposit_previous_charge();
   void advance_particles();
@@ -72,7 +84,10 @@ class Simulation {
   std::unique_ptr<Graph> graph_;
   bool runs_ahead_ = false;
   std::optional<FiniteCheck> finite_check_;
-  Index iteration_ = 0;
+  std::optional<Checkpoint> resumed_from_;
+  /// Until a step or kassay's own checkpoint has left one, a step must start with an exchange.
+  bool has_previous_charge_ = false;
+  Index iteration_ = 0, first_iteration_ = 0;
   double time_ = 0, box_zmin_, window_z_, window_time_;
 };
 

@@ -6,6 +6,13 @@
 
 namespace kassay::simulation {
 
+/// The fields that one step leaves for the next, on the host. Each is a stack of (Nm, Nz, Nr).
+struct CarriedFields {
+  Array real;      ///< E and B, with the components (r, t, z).
+  Array partial;   ///< The same in (z, kr), with (p, m, z). Neither follows exactly from the other.
+  Array rho_prev;  ///< In (kz, kr).
+};
+
 /// In each function, `zmin` is the left edge of the local grid.
 class Solver {
  public:
@@ -36,6 +43,9 @@ class Solver {
   /// The result of diag.extract_slice for the physical columns.
   virtual Array slice(Index row, double weight_of_row) = 0;
 
+  virtual CarriedFields save() = 0;
+  virtual void restore(const CarriedFields& fields) = 0;
+
  protected:
   explicit Solver(Domain& domain)
       : domain_(domain), deck_(domain.deck), layout_(domain.layout), machine_(domain.machine) {}
@@ -43,6 +53,10 @@ class Solver {
   template <class Work>
   void stage(Stage name, const Work& work) {
     domain_.stages.run(name, work);
+  }
+
+  void overwrite(View<Complex, 4> on_device, const void* on_host) const {
+    machine_.device().upload(on_device.data(), on_host, on_device.size() * sizeof(Complex));
   }
 
   Domain& domain_;

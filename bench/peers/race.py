@@ -124,13 +124,17 @@ def run_fbpic(
     if ranks > 1:
         deck = deck_for_ranks(deck, programs.scratch)
     theirs, ours = programs.scratch / "fbpic.h5", programs.scratch / "kassay.h5"
-    options = ["--time", "--threads", threads, *(["--state-out", theirs] if check else [])]
+    launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
+    # FBPIC gets the same random particles.
+    first = programs.scratch / "first.h5"
+    programs.kassay("step", deck, "--steps", 0, "--state-out", first, launcher=launcher)
+    options = ["--time", "--threads", threads, "--particles", first]
+    options += ["--state-out", theirs] if check else []
     report = programs.peer_json(release, "fbpic_step.py", deck, *options, ranks=ranks)
     cores = f", {ranks} ranks" if ranks > 1 else f", {threads} threads" if threads > 1 else ""
     name = f"FBPIC {report['version']} with {report['fft']}{cores}"
     if not check:
         return Run(name, report["seconds_per_step"])
-    launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
     programs.kassay("step", deck, "--threads", threads, "--state-out", ours, launcher=launcher)
     compare = [sys.executable, HERE / "compare_states.py", theirs, ours, "--tol", PIC_TOLERANCE]
     worst = output_of(*compare, allowed=(0, 1)).split()[-1]
@@ -208,6 +212,7 @@ RACES: dict[str, Callable[[Programs], Race]] = {
     "uniform": partial(pic_race, "uniform", 1),
     "lwfa": partial(pic_race, "lwfa", 1),
     "lwfa_cubic": partial(pic_race, "lwfa_cubic", 1),
+    "hot": partial(pic_race, "hot", 1),
     "uniform_on_2_cores": partial(pic_race, "uniform", 2),
     # Each side is asked for 1e-6, which is a guide and not a bound.
     "nufft2d": partial(kernel_race, "nufft2d", "semicircle", 1e-5, RELEASES),

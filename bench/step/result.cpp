@@ -86,10 +86,10 @@ std::string describe_verification(const Difference& difference) {
                      counted(compared.steps, "step"), difference.error);
 }
 
-std::string describe_snapshots(const Diagnostics& wanted, const Snapshots& written) {
-  return "snapshots are in " + wanted.directory.string() +
-         (written.earlier ? "; those of the run before were moved to " + written.earlier->string()
-                          : "");
+std::string describe_folder(const std::string& files, const std::filesystem::path& folder,
+                            const std::optional<std::filesystem::path>& earlier) {
+  return files + " are in " + folder.string() +
+         (earlier ? "; those of the run before were moved to " + earlier->string() : "");
 }
 
 std::string describe_lab_frame(const Diagnostics& wanted, const Snapshots& written) {
@@ -169,8 +169,13 @@ std::string describe(const StepResult& result) {
                          place.copies_messages == true ? ", messages through the host" : ""));
   }
   if (verified) add_line(describe_verification(*verified));
+  if (deck.restart) add_line("restarted from " + deck.restart->string());
+  if (deck.checkpoints) {
+    add_line(describe_folder("checkpoints", deck.checkpoints->directory,
+                             report.snapshots.earlier_checkpoints));
+  }
   if (deck.diagnostics) {
-    add_line(describe_snapshots(*deck.diagnostics, report.snapshots));
+    add_line(describe_folder("snapshots", deck.diagnostics->directory, report.snapshots.earlier));
     if (deck.diagnostics->lab_frame)
       add_line(describe_lab_frame(*deck.diagnostics, report.snapshots));
   }

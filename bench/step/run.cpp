@@ -19,11 +19,11 @@ namespace {
 /// Sums the steps after the first, which pays for plans and lazy loading, over equal windows.
 class Stopwatch {
  public:
-  Stopwatch(Index steps, Index period, bool has_diagnostics)
+  Stopwatch(Index steps, Index period, bool writes_files)
       : skipped_(steps > 1 ? 1 : 0), window_(steps - skipped_) {
-    // Diagnostics follow no period of the step's, so a median of windows could miss them.
+    // Files follow no period of the step's, so a median of windows could miss them.
     constexpr Index windows_wanted = 6;
-    if (window_ >= period && !has_diagnostics)
+    if (window_ >= period && !writes_files)
       window_ = period * std::max<Index>(1, window_ / (windows_wanted * period));
     last_ = steps == 0 ? 0 : skipped_ + (steps - skipped_) / window_ * window_;
   }
@@ -104,7 +104,7 @@ double peak_rss_bytes() {
 /// On a device, each event between two stages takes time from the step.
 RunSettings as_timed(const Deck& deck, RunSettings settings) {
   const bool on_device = settings.backend == Backend::cuda || settings.backend == Backend::emulated;
-  settings.times_stages = deck.diagnostics || (settings.times_stages && !on_device);
+  settings.times_stages = deck.writes_files() || (settings.times_stages && !on_device);
   return settings;
 }
 
@@ -119,7 +119,7 @@ RunReport run_once(const Deck& deck, const RunSettings& settings, bool keep_stat
   stages.take();
   const std::chrono::duration<double> setup = std::chrono::steady_clock::now() - start;
 
-  Stopwatch stopwatch(deck.steps, simulation.period(), deck.diagnostics.has_value());
+  Stopwatch stopwatch(deck.steps, simulation.period(), deck.writes_files());
   std::optional<Progress> progress;
   if (ranks::world().rank == 0) progress.emplace("step", deck.steps);
   for (Index step = 0; step < deck.steps; ++step) {
@@ -163,7 +163,7 @@ RunReport run(const Deck& deck, const RunSettings& settings, bool keep_state) {
 
 ReferenceRun::ReferenceRun(Deck deck) : deck_(std::move(deck)) {
   deck_.require(deck_.steps > 0, "a run of 0 steps has nothing to verify; expected 1 or more");
-  deck_.diagnostics.reset();
+  deck_.write_no_files();
   Simulation simulation(deck_, {Backend::reference}, true);
   // A plasma that starts ahead of the window has no particles until the second exchange.
   const bool awaits_plasma =
@@ -172,7 +172,7 @@ ReferenceRun::ReferenceRun(Deck deck) : deck_(std::move(deck)) {
       });
   constexpr Index few_steps = 3;
   deck_.steps = std::min(deck_.steps, few_steps + (awaits_plasma ? simulation.period() : 0));
-  while (simulation.iteration() < deck_.steps) {
+  for (Index step = 0; step < deck_.steps; ++step) {
     simulation.step();
     simulation.domain().stages.take();
   }

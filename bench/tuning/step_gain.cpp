@@ -51,7 +51,7 @@ void time_both(StepGain& gain, const Deck& deck, const RunSettings& tuned, int r
 StepGain gain_on(const StepVariant& variant, Deck deck, RunSettings tuned, int rounds) {
   const Activity activity(Blame::code_under_test, "the step");
   tuned.variant = variant.name;
-  deck.diagnostics.reset();
+  deck.write_no_files();
   // One period after the first step is enough for the slow variant.
   const bool is_slow = tuned.backend != Backend::cuda && &variant == &baseline_step;
   deck.steps = std::clamp<Index>(deck.steps, 2, is_slow ? 15 : 200);

@@ -1,67 +1,18 @@
 #include "simulation/io/deck.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <utility>
 
 #include "harness/support/files.hpp"
-#include "simulation/io/toml_table.hpp"
+#include "simulation/io/checkpoint.hpp"
+#include "simulation/io/deck_parts.hpp"
 
 namespace kassay::simulation {
 namespace {
 
-constexpr Index most_steps = Index{1} << 40, most_rows = 1 << 24, most_columns = 1 << 14,
-                most_modes = 64, most_per_cell = 1 << 16, most_snapshots = 1 << 16;
+constexpr Index most_rows = 1 << 24, most_columns = 1 << 14, most_modes = 64;
 constexpr std::size_t largest_deck = 1 << 22;
 
-/// A path in which a leading ~/ stands for the home folder, as in a shell.
-std::filesystem::path read_path(const TomlTable& table, std::string_view key) {
-  const std::string text = table.text(key);
-  table.expect(text.find('\0') == std::string::npos, key, "a path");
-  if (text != "~" && !text.starts_with("~/")) return text;
-  const char* home = std::getenv("HOME");
-  table.expect(home && *home, key, "a path without ~, since HOME is not set");
-  return home + text.substr(1);
-}
-
-Species read_species(const TomlTable& table) {
-  Species species{.name = table.text("name"), .q = table.real("q"), .m = table.positive("m")};
-  const auto is_word = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-  table.expect(std::ranges::all_of(species.name, is_word), "name", "letters, digits and _");
-  const std::array lattice_keys{"n", "p_nz", "p_nr", "p_nt"};
-  if (std::ranges::any_of(lattice_keys, [&](const char* key) { return table.has(key); })) {
-    for (const char* key : lattice_keys)
-      table.expect(table.has(key), key, "all of n, p_nz, p_nr and p_nt, or none");
-    species.lattice = {table.positive("n"), table.integer("p_nz", 1, most_per_cell),
-                       table.integer("p_nr", 1, most_per_cell),
-                       table.integer("p_nt", 1, most_per_cell)};
-  }
-  species.p_zmin = table.real("p_zmin", species.p_zmin);
-  species.p_zmax = table.real("p_zmax", species.p_zmax);
-  species.p_rmin = table.real("p_rmin", species.p_rmin);
-  species.p_rmax = table.real("p_rmax", species.p_rmax);
-  table.expect(species.p_zmin < species.p_zmax, "p_zmin", "less than p_zmax");
-  table.expect(species.p_rmin < species.p_rmax, "p_rmax", "more than p_rmin");
-  species.ux_m = table.real("ux_m", 0);
-  species.uy_m = table.real("uy_m", 0);
-  species.uz_m = table.real("uz_m", 0);
-  species.density_profile = table.pairs("density_profile");
-  double last_z = -infinity;
-  for (const auto& [z, f] : species.density_profile) {
-    table.expect(std::exchange(last_z, z) < z && f >= 0, "density_profile",
-                 "[z, f] pairs with z increasing and f >= 0");
-  }
-  species.continuous_injection = table.flag("continuous_injection", true);
-  species.track = table.flag("track", false);
-  for (const char* key :
-       {"p_zmin", "p_zmax", "p_rmin", "p_rmax", "ux_m", "uy_m", "uz_m", "density_profile"}) {
-    table.expect(species.lattice || !table.has(key), key,
-                 "it only with n: particles from a file are taken as they are");
-  }
-  return species;
-}
-
-Laser read_laser(const TomlTable& table) {
+Laser read_laser(const TomlTable& table, const Deck& deck) {
   Laser laser{.a0 = table.real("a0"),
               .waist = table.positive("waist"),
               .tau = table.positive("tau"),
@@ -69,43 +20,15 @@ Laser read_laser(const TomlTable& table) {
   laser.zf = table.real("zf", laser.z0);
   laser.lambda0 = table.positive("lambda0", laser.lambda0);
   laser.theta_pol = table.real("theta_pol", 0);
-  laser.gamma_boost = table.real("gamma_boost", 1);
+  laser.gamma_boost = table.real("gamma_boost", deck.gamma_boost);
   table.expect(laser.gamma_boost >= 1, "gamma_boost", "at least 1");
+  table.expect(deck.gamma_boost == 1 || laser.gamma_boost == deck.gamma_boost, "gamma_boost",
+               "none, since the deck has its own");
   const bool antenna = table.is("method", "antenna", "direct");
   table.expect(antenna == table.has("z0_antenna"), "z0_antenna",
                R"(it exactly when method = "antenna")");
   if (antenna) laser.z0_antenna = table.real("z0_antenna");
   return laser;
-}
-
-LabFrame read_lab_frame(const TomlTable& table) {
-  const LabFrame frame{.gamma_boost = table.real("gamma_boost"),
-                       .zmin = table.real("zmin"),
-                       .zmax = table.real("zmax"),
-                       .v = table.real("v", si::c),
-                       .interval = table.positive("interval"),
-                       .snapshots = table.integer("snapshots", 1, most_snapshots)};
-  table.expect(frame.gamma_boost > 1, "gamma_boost", "more than 1");
-  table.expect(frame.zmax > frame.zmin, "zmax", "more than zmin");
-  return frame;
-}
-
-Diagnostics read_diagnostics(const TomlTable& table, const Deck& deck) {
-  Diagnostics diagnostics;
-  if (table.has("directory")) diagnostics.directory = read_path(table, "directory");
-  table.expect(table.has("period") || table.has("lab_frame"), "period", "it, or a lab_frame table");
-  if (table.has("period")) diagnostics.period = table.integer("period", 1, most_steps);
-  diagnostics.fields = table.subset("fields", diagnostics.fields);
-  for (const Species& species : deck.species) diagnostics.species.push_back(species.name);
-  diagnostics.species = table.subset("species", diagnostics.species);
-  table.expect(!diagnostics.fields.empty() || !diagnostics.species.empty(), "fields",
-               "a field or a species to write");
-  if (table.has("lab_frame")) {
-    table.expect(deck.open_z, "lab_frame", R"(it only with boundaries.z = "open")");
-    diagnostics.lab_frame = read_lab_frame(
-        table.table("lab_frame", {"gamma_boost", "zmin", "zmax", "v", "interval", "snapshots"}));
-  }
-  return diagnostics;
 }
 
 void read_grid(const TomlTable& table, Deck& deck) {
@@ -144,6 +67,8 @@ void read_solver(const TomlTable& table, Deck& deck) {
                  R"(none in a periodic box: a window needs boundaries.z = "open")");
     deck.window_speed = window.real("v", si::c);
     window.expect(*deck.window_speed >= 0, "v", "a speed of 0 or more");
+    window.expect(*deck.window_speed >= beta_of(deck.gamma_boost) * si::c, "v",
+                  "a window at least as fast as the frame of gamma_boost");
   }
 }
 
@@ -167,41 +92,37 @@ Deck read_root(const toml::table& root, const std::filesystem::path& path) {
                          "v_comoving",
                          "use_galilean",
                          "angles",
+                         "gamma_boost",
+                         "seed",
                          "initial_state",
+                         "restart",
+                         "bunch",
+                         "checkpoints",
                          "moving_window",
                          "species",
                          "laser",
                          "diagnostics"});
   Deck deck{.path = path, .steps = table.integer("steps", 0, most_steps)};
+  deck.gamma_boost = table.real("gamma_boost", 1);
+  table.expect(deck.gamma_boost >= 1 && deck.gamma_boost <= 1e6, "gamma_boost", "1 to 1e6");
+  deck.seed = table.integer("seed", 0, UINT32_MAX, 0);
   read_grid(table, deck);
   read_solver(table, deck);
   deck.staggered_angles = !table.is("angles", "aligned", "staggered");
   if (table.has("initial_state"))
-    deck.initial_state = path.parent_path() / read_path(table, "initial_state");
+    deck.initial_state = path.parent_path() / table.path("initial_state");
+  if (table.has("restart"))
+    deck.restart = find_checkpoint(path.parent_path() / table.path("restart"));
 
-  const std::vector<TomlTable> entries =
-      table.tables("species", {"name", "q", "m", "n", "p_nz", "p_nr", "p_nt", "p_zmin", "p_zmax",
-                               "p_rmin", "p_rmax", "ux_m", "uy_m", "uz_m", "density_profile",
-                               "continuous_injection", "track"});
-  for (const TomlTable& entry : entries) {
-    const Species species = read_species(entry);
-    entry.expect(std::ranges::count(deck.species, species.name, &Species::name) == 0, "name",
-                 "a name that no other species has");
-    deck.species.push_back(species);
-  }
-  for (const TomlTable& entry : entries)
-    entry.expect(entry.has("n") || deck.initial_state, "n", "it, or an initial_state");
+  read_species(table, deck);
   for (const TomlTable& entry :
        table.tables("laser", {"a0", "waist", "tau", "z0", "zf", "lambda0", "theta_pol", "method",
                               "z0_antenna", "gamma_boost"})) {
     table.expect(deck.Nm >= 2, "Nm", "at least 2 modes for a laser");
-    deck.lasers.push_back(read_laser(entry));
+    deck.lasers.push_back(read_laser(entry, deck));
   }
-  if (table.has("diagnostics")) {
-    deck.diagnostics = read_diagnostics(
-        table.table("diagnostics", {"directory", "period", "fields", "species", "lab_frame"}),
-        deck);
-  }
+  read_outputs(table, deck);
+  if (deck.gamma_boost > 1) boost_from_lab(deck);
   return deck;
 }
 

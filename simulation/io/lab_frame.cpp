@@ -6,7 +6,6 @@
 #include "harness/support/files.hpp"
 #include "simulation/io/series.hpp"
 #include "simulation/ranks/ranks.hpp"
-#include "simulation/sources/laser.hpp"
 
 namespace kassay::simulation {
 namespace {
@@ -27,6 +26,8 @@ void boost_fields(View<double, 3> slice, double gamma, double beta) {
   mix(Et, Br, -beta);
   mix(Jz, rho, beta);
 }
+
+std::string group_of(Index number) { return "/lab_frame/" + std::to_string(number) + '/'; }
 
 }  // namespace
 
@@ -49,6 +50,7 @@ LabSnapshots::LabSnapshots(Simulation& simulation)
     pending_.push_back(
         {number, time, frame_.zmin + frame_.v * time, frame_.zmax + frame_.v * time});
   }
+  if (Checkpoint* checkpoint = simulation.resumed_from()) restore(*checkpoint);
 }
 
 double LabSnapshots::plane(const Buffered& snapshot, double time) const {
@@ -59,8 +61,56 @@ double LabSnapshots::plane_in_lab(const Buffered& snapshot) const {
   return (snapshot.time - simulation_.iteration() * deck_.dt / gamma_) * si::c / beta_;
 }
 
-Array LabSnapshots::blank_fields() const {
-  return Array::of<double>({10, 2 * deck_.Nm - 1, deck_.Nr, Nz_});
+HostParticles LabSnapshots::crossed_of(const Buffered& snapshot, const Species& species) {
+  HostParticles all = blank_particles(species, 0);
+  const auto crossed = snapshot.crossed.find(species.name);
+  if (crossed == snapshot.crossed.end()) return all;
+  for (auto& [name, values] : all) {
+    std::vector<Array> parts;
+    for (const HostParticles& part : crossed->second) parts.push_back(part.at(name));
+    values = concatenate(parts);
+  }
+  return all;
+}
+
+bool LabSnapshots::is_pending(Index number) const {
+  return std::ranges::count(pending_, number, &Buffered::number) > 0;
+}
+
+void LabSnapshots::save(Checkpoint& checkpoint) const {
+  for (const Buffered& snapshot : pending_) {
+    const std::string group = group_of(snapshot.number);
+    for (const Species& species : deck_.species) {
+      if (snapshot.crossed.contains(species.name))
+        checkpoint.put(group + "species/" + species.name, crossed_of(snapshot, species));
+    }
+    if (!snapshot.last_row) continue;
+    checkpoint.put(group + "time", snapshot.time);
+    checkpoint.put(group + "zmin", snapshot.zmin);
+    checkpoint.put(group + "first_row", static_cast<double>(*snapshot.first_row));
+    checkpoint.put(group + "last_row", static_cast<double>(*snapshot.last_row));
+    if (snapshot.fields) checkpoint.put(group + "fields", *snapshot.fields);
+  }
+}
+
+void LabSnapshots::restore(Checkpoint& checkpoint) {
+  for (Buffered& snapshot : pending_) {
+    const std::string group = group_of(snapshot.number);
+    for (const Species& species : deck_.species) {
+      const std::string particles = group + "species/" + species.name;
+      if (checkpoint.has(particles + "/z"))
+        snapshot.crossed[species.name] = {checkpoint.take(particles, species)};
+    }
+    if (!checkpoint.has(group + "last_row")) continue;
+    checkpoint.require(group + "time", snapshot.time);
+    checkpoint.require(group + "zmin", snapshot.zmin);
+    snapshot.first_row = checkpoint.count(group + "first_row");
+    snapshot.last_row = checkpoint.count(group + "last_row");
+    if (checkpoint.has(group + "fields"))
+      snapshot.fields = checkpoint.take(group + "fields", ElementType::float64, shape_of_fields());
+  }
+  std::erase_if(pending_,
+                [&](const Buffered& each) { return !each.last_row && has_left_box(each); });
 }
 
 void LabSnapshots::collect() {
@@ -76,15 +126,13 @@ void LabSnapshots::collect() {
     }
     if (z < local_zmin || z >= layout_.edge(local_zmin, layout_.Nz)) continue;
     for (Particles& particles : simulation_.species()) {
-      if (std::ranges::count(deck_.diagnostics->species, particles.species().name) == 0) continue;
+      if (std::ranges::count(frame_.records.species, particles.species().name) == 0) continue;
       if (!sorted) particles.sort(box_zmin);
       add_particles(snapshot, particles);
     }
     sorted = true;
   }
-  const auto complete = [&](const Buffered& snapshot) {
-    return plane_in_lab(snapshot) < snapshot.zmin;
-  };
+  const auto complete = [&](const Buffered& snapshot) { return has_left_box(snapshot); };
   for (const Buffered& snapshot : pending_) {
     if (complete(snapshot)) written_.finished += write(snapshot, lab_frame_folder);
   }
@@ -109,7 +157,7 @@ void LabSnapshots::add_slice(Buffered& snapshot) {
   const Array slice = simulation_.solver().slice(layout_.row_of(layout_.first_physical + below),
                                                  below + 1 - position);
   boost_fields(slice.view<double, 3>(), gamma_, beta_);
-  if (!snapshot.fields) snapshot.fields = blank_fields();
+  if (!snapshot.fields) snapshot.fields = Array::of<double>(shape_of_fields());
   const View<double> all = snapshot.fields->view<double>();
   for (Index line = 0; const double value : slice.view<double>()) all[line++ * Nz_ + row] = value;
 }
@@ -144,17 +192,8 @@ bool LabSnapshots::write(const Buffered& snapshot, const char* folder) const {
   if (rows <= 0) return false;
   Snapshot whole{
       snapshot.number, snapshot.time, frame_.interval, snapshot.zmin + lowest * dz_, dz_, 0};
-  for (const Species& species : deck_.species) {
-    HostParticles own = blank_particles(species, 0);
-    const auto crossed = snapshot.crossed.find(species.name);
-    for (auto& [name, values] : own) {
-      if (crossed == snapshot.crossed.end()) break;
-      std::vector<Array> parts;
-      for (const HostParticles& part : crossed->second) parts.push_back(part.at(name));
-      values = concatenate(parts);
-    }
-    whole.species[species.name] = gather_particles(own);
-  }
+  for (const Species& species : deck_.species)
+    whole.species[species.name] = gather_particles(crossed_of(snapshot, species));
   // Each row was filled on one rank, and is zero on the others.
   const std::vector<Array> parts = ranks::gather(snapshot.fields.value_or(Array()));
   if (layout_.rank != 0) return true;
@@ -170,7 +209,7 @@ bool LabSnapshots::write(const Buffered& snapshot, const char* folder) const {
     first_line += modes * deck_.Nr;
   }
   make_folder(deck_.diagnostics->directory / folder);
-  write_openpmd(deck_.diagnostics->directory / folder, whole, deck_);
+  write_openpmd(deck_.diagnostics->directory / folder, whole, frame_.records, deck_);
   return true;
 }
 

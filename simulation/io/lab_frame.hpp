@@ -19,6 +19,9 @@ class LabSnapshots {
   /// Writes what there is of those that are left, in a folder apart.
   void finish();
 
+  void save(Checkpoint& checkpoint) const;
+  bool is_pending(Index number) const;
+
   struct Counts {
     Index finished = 0, unfinished = 0;
   };
@@ -40,7 +43,14 @@ class LabSnapshots {
   double plane(const Buffered& snapshot, double time) const;
   double plane_in_lab(const Buffered& snapshot) const;
 
-  Array blank_fields() const;
+  bool has_left_box(const Buffered& snapshot) const {
+    return plane_in_lab(snapshot) < snapshot.zmin;
+  }
+  void restore(Checkpoint& checkpoint);
+
+  Shape shape_of_fields() const { return {10, 2 * deck_.Nm - 1, deck_.Nr, Nz_}; }
+  /// Those that have crossed on this rank.
+  static HostParticles crossed_of(const Buffered& snapshot, const Species& species);
   void add_slice(Buffered& snapshot);
   void add_particles(Buffered& snapshot, Particles& particles) const;
   /// False if it has no rows to write.

@@ -26,11 +26,18 @@ struct Snapshot {
 
 Snapshot snapshot_of(const State& state, const Deck& deck);
 
-/// Writes the fields and species that the deck's diagnostics name to a new file in `directory`.
+/// Writes what `wanted` names to a new file in `directory`.
 void write_openpmd(const std::filesystem::path& directory, const Snapshot& snapshot,
-                   const Deck& deck);
+                   const Records& wanted, const Deck& deck);
 
 /// The E, B and particles of a file's one iteration. With no mesh, its box is taken for the deck's.
-State read_openpmd(const hdf5::Reader& file, const Deck& deck);
+/// FBPIC's checkpoint of a run on one rank, with this layout, is cut down to its physical cells.
+State read_openpmd(const hdf5::Reader& file, const Deck& deck, const Layout& whole);
+
+/// A PML's split fields, as they follow E and B in a stack.
+inline constexpr std::array split_field_names{"Er_pml", "Et_pml", "Br_pml", "Bt_pml"};
+
+/// One rank's file, with its time. Its fields cover the local grid, and include the split ones.
+State read_fbpic_checkpoint(const hdf5::Reader& file, const Deck& deck, const Layout& layout);
 
 }  // namespace kassay::simulation

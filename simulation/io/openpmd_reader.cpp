@@ -2,7 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <cmath>
+#include <span>
 
 #include "harness/core/conform.hpp"
 #include "harness/support/errors.hpp"
@@ -48,7 +50,11 @@ void require_dimension(const Reader& file, const std::string& group, const std::
                    fmt::format("{}", wanted));
 }
 
-/// A mesh record, which must lie on the deck's grid.
+struct Extents {
+  Index Nz, Nr;
+};
+
+/// A mesh record, whose cells must be of the deck's size.
 class Mesh {
  public:
   Mesh(const Reader& file, std::string path, const Deck& deck)
@@ -74,19 +80,20 @@ class Mesh {
   }
 
   /// A component, whose points must be the centres of the cells of a box that starts at `box_zmin`.
-  Array read(char axis, double box_zmin) const {
-    const std::string path = path_ + '/' + axis;
+  Array read(const std::string& component, double box_zmin, Extents extents) const {
+    const auto [Nz, Nr] = extents;
+    const std::string path = path_ + component;
     const Array stored = read_component(file_, path);
-    Shape shape{2 * deck_.Nm - 1, deck_.Nr, deck_.Nz};
+    Shape shape{2 * deck_.Nm - 1, Nr, Nz};
     if (z_first_) std::swap(shape[1], shape[2]);
     require_shape(stored, shape, path);
     require_centred(path, box_zmin);
     const double sign = sign_of_imaginary_part();
-    Array field = Array::of<Complex>({deck_.Nm, deck_.Nz, deck_.Nr});
+    Array field = Array::of<Complex>({deck_.Nm, Nz, Nr});
     const View<double, 3> rows = stored.view<double, 3>();
     const View<Complex, 3> modes = field.view<Complex, 3>();
-    for (Index j = 0; j < deck_.Nz; ++j) {
-      for (Index n = 0; n < deck_.Nr; ++n) {
+    for (Index j = 0; j < Nz; ++j) {
+      for (Index n = 0; n < Nr; ++n) {
         const auto row = [&](Index k) { return z_first_ ? rows(k, j, n) : rows(k, n, j); };
         modes(0, j, n) = {row(0), 0};
         for (Index m = 1; m < deck_.Nm; ++m)
@@ -133,7 +140,8 @@ class Mesh {
 };
 
 /// Fills the state's fields, and its zmin if there is a mesh.
-void read_meshes(const Reader& file, const std::string& group, const Deck& deck, State& state) {
+void read_meshes(const Reader& file, const std::string& group, const Deck& deck, Extents extents,
+                 State& state) {
   if (file.has(group + "E") != file.has(group + "B")) {
     throw InputError(fmt::format("{}{} is missing; expected both E and B, or neither", group,
                                  file.has(group + "E") ? "B" : "E"));
@@ -149,7 +157,7 @@ void read_meshes(const Reader& file, const std::string& group, const Deck& deck,
     const Mesh mesh(file, group + vector, deck);
     require_dimension(file, group, vector);
     for (const char axis : {'r', 't', 'z'})
-      state.fields[vector + axis] = mesh.read(axis, state.zmin);
+      state.fields[vector + axis] = mesh.read({'/', axis}, state.zmin, extents);
   }
 }
 
@@ -239,36 +247,83 @@ void require_time(const Reader& file, const std::string& record, double may_lag_
                    may_lag_by == 0 ? "0" : "-dt/2");
 }
 
-}  // namespace
-
-State read_openpmd(const Reader& file, const Deck& deck) {
+/// The group of the file's one iteration.
+std::string base_of(const Reader& file) {
   const std::string version = file.text("/", "openPMD");
   expect_attribute(version.starts_with("1."), "/", "openPMD", version, "version 1");
   const std::vector<std::string> iterations = file.list("/data");
   if (iterations.size() != 1)
     throw InputError(fmt::format("/data holds {} iterations; expected one", iterations.size()));
-  const std::filesystem::path base = "/data/" + iterations.front();
-  const auto group_named_by = [&](const char* attribute) {
-    return (base / file.text("/", attribute) / "").string();
-  };
+  return "/data/" + iterations.front();
+}
 
+std::string group_named_by(const Reader& file, const char* attribute) {
+  return std::filesystem::path(base_of(file)) / file.text("/", attribute) / "";
+}
+
+State read_iteration(const Reader& file, const Deck& deck, Extents extents) {
+  const std::string base = base_of(file);
   State state{.zmin = deck.zmin};
   if (file.has_attribute("/", "meshesPath")) {
-    const std::string meshes = group_named_by("meshesPath");
-    read_meshes(file, meshes, deck, state);
+    const std::string meshes = group_named_by(file, "meshesPath");
+    read_meshes(file, meshes, deck, extents, state);
     for (const char* vector : {"E", "B"}) {
       if (!state.fields.empty()) require_time(file, meshes + vector);
     }
   }
   if (!file.has_attribute("/", "particlesPath")) return state;
-  const std::string particles = group_named_by("particlesPath");
+  const std::string particles = group_named_by(file, "particlesPath");
   for (const std::string& name : file.list(particles)) {
     const std::string group = particles + name + '/';
-    state.species[name] = read_particles(file, group, species_to_fill(deck, name));
+    const Species& species = species_named(deck, name);
+    if (!state.species.emplace(species.name, read_particles(file, group, species)).second)
+      throw InputError(
+          fmt::format("two of its species stand for '{}'; expected one", species.name));
     require_time(file, group + "position");
     // FBPIC's momenta lag too, though it gives them an offset of 0.
     require_time(file, group + "momentum", file.number(base, "dt") / 2);
   }
+  return state;
+}
+
+bool covers_local_grid(const Reader& file, const Layout& layout) {
+  if (!file.has_attribute("/", "meshesPath")) return false;
+  const std::string path = group_named_by(file, "meshesPath") + "E/r";
+  return file.has(path) &&
+         read_component(file, path).shape() == Shape{2 * layout.Nm - 1, layout.Nr, layout.Nz};
+}
+
+}  // namespace
+
+State read_openpmd(const Reader& file, const Deck& deck, const Layout& whole) {
+  if (!covers_local_grid(file, whole)) return read_iteration(file, deck, {deck.Nz, deck.Nr});
+  State state = read_iteration(file, deck, {whole.Nz, whole.Nr});
+  state.zmin = whole.edge(state.zmin, whole.row_of(0));
+  for (auto& [name, field] : state.fields) field = physical_part(field.view<Complex, 3>(), whole);
+  return state;
+}
+
+State read_fbpic_checkpoint(const Reader& file, const Deck& deck, const Layout& layout) {
+  if (!covers_local_grid(file, layout)) {
+    throw InputError(fmt::format(
+        "expected a checkpoint, with E on the {} x {} cells and {} modes of this rank, guard and "
+        "damping cells included. A snapshot can be an initial_state",
+        layout.Nz, layout.Nr, layout.Nm));
+  }
+  const Extents extents{layout.Nz, layout.Nr};
+  State state = read_iteration(file, deck, extents);
+  for (const char* name : std::span(split_field_names).first(layout.components() - 6)) {
+    state.fields[name] =
+        Mesh(file, group_named_by(file, "meshesPath") + name, deck).read("", state.zmin, extents);
+  }
+  state.zmin = layout.edge(state.zmin, layout.row_of(0));
+
+  const std::string base = base_of(file), number = std::filesystem::path(base).filename();
+  const double unit = file.number(base, "timeUnitSI"), dt = file.number(base, "dt") * unit;
+  expect_attribute(agrees(dt, deck.dt), base, "dt", dt, fmt::format("the deck's, {}", deck.dt));
+  state.time = file.number(base, "time") * unit;
+  if (!boost::conversion::try_lexical_convert(number, state.iteration))
+    throw InputError(base + " is not named by a step; expected a whole number");
   return state;
 }
 

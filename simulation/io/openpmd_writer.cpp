@@ -123,8 +123,7 @@ Snapshot snapshot_of(const State& state, const Deck& deck) {
 }
 
 void write_openpmd(const std::filesystem::path& directory, const Snapshot& snapshot,
-                   const Deck& deck) {
-  const Diagnostics& wanted = *deck.diagnostics;
+                   const Records& wanted, const Deck& deck) {
   hdf5::write(directory / snapshot_name(snapshot.iteration), [&](const Writer& file) {
     file.fixed_text("/", "openPMD", "1.1.0");
     file.attribute32("/", "openPMDextension", 0);
@@ -148,7 +147,7 @@ void write_openpmd(const std::filesystem::path& directory, const Snapshot& snaps
     for (const std::string& name : wanted.species) {
       write_species(file, fmt::format("{}/particles/{}/", base, name),
                     *std::ranges::find(deck.species, name, &Species::name),
-                    snapshot.species.at(name), snapshot.stagger);
+                    select(snapshot.species.at(name), wanted.select), snapshot.stagger);
     }
   });
 }

@@ -1,8 +1,9 @@
-// The folder of a run's snapshots, which only ever holds those of one run.
+// The folder of a run's snapshots or checkpoints, which only ever holds those of one run.
 #pragma once
 
 #include <dirent.h>
 
+#include <functional>
 #include <memory>
 
 #include "simulation/io/deck.hpp"
@@ -15,17 +16,23 @@ inline constexpr const char *lab_frame_folder = "lab_frame",
 
 std::string snapshot_name(Index iteration);
 
-/// Whether a run would write this file as a snapshot, or move it aside as an earlier one.
-bool is_in_series(const Diagnostics& diagnostics, const std::filesystem::path& file);
+/// That in the name of a snapshot or checkpoint, and none for any other file.
+std::optional<Index> number_in_series(const std::filesystem::path& file);
 
-/// Makes the folders. Throws EnvironmentError if snapshots could not be written there.
-void prepare_folders(const Diagnostics& diagnostics);
+/// Whether a run would write this file in the directory, or move it aside as an earlier one.
+bool is_in_series(const std::filesystem::path& directory, const std::filesystem::path& file);
+
+/// Makes the folders of the deck's files. Throws EnvironmentError if they could not be written.
+void prepare_folders(const Deck& deck);
 
 class Series {
  public:
-  /// Takes the directory for as long as it lives, and moves the snapshots that are there to a new
+  /// Whether the file of this number, in this folder of the directory, is of the run's own past.
+  using IsOwn = std::function<bool(const std::filesystem::path& folder, Index number)>;
+
+  /// Takes the directory for as long as it lives, and moves the files of other runs to a new
   /// folder within it. Throws EnvironmentError if another run has it.
-  explicit Series(const Diagnostics& diagnostics);
+  Series(const std::filesystem::path& directory, const IsOwn& is_own);
 
   /// That new folder, if there was anything to move.
   const std::optional<std::filesystem::path>& earlier() const { return earlier_; }

@@ -74,6 +74,8 @@ void require_cell_size(const char* name, std::optional<double> given, double wan
       fmt::format("attribute {} is {}; expected the deck's, {}", name, *given, wanted));
 }
 
+}  // namespace
+
 Array checked(const Array& array, ElementType type, const Shape& shape, const std::string& path) {
   require_shape(array, shape, path);
   Array conformed = conform(array, type, path);
@@ -93,7 +95,15 @@ HostParticles checked(const HostParticles& given, const Species& species) {
   return particles;
 }
 
-}  // namespace
+Array physical_part(View<Complex, 3> local, const Layout& layout) {
+  const Index Nr = layout.Nr - layout.n_pml, first_row = layout.row_of(layout.first_physical);
+  Array part = Array::of<Complex>({layout.Nm, layout.physical, Nr});
+  for (Index m = 0; m < layout.Nm; ++m) {
+    for (Index j = 0; j < layout.physical; ++j)
+      std::copy_n(&local(m, first_row + j, 0), Nr, &part.view<Complex, 3>()(m, j, 0));
+  }
+  return part;
+}
 
 bool is_finite(const Array& array) {
   if (array.type() == ElementType::int64 || array.type() == ElementType::uint64) return true;
@@ -128,12 +138,12 @@ void write_state(const std::filesystem::path& path, const State& state) {
   });
 }
 
-State read_initial_state(const Deck& deck) {
+State read_initial_state(const Deck& deck, const Layout& whole) {
   State state;
   if (!deck.initial_state) return state;
   hdf5::read(*deck.initial_state, [&](const hdf5::Reader& file) {
-    state =
-        file.has_attribute("/", "openPMD") ? read_openpmd(file, deck) : read_state_for(file, deck);
+    state = file.has_attribute("/", "openPMD") ? read_openpmd(file, deck, whole)
+                                               : read_state_for(file, deck);
     if (state.fields.empty() && state.species.empty())
       throw InputError("it holds nothing to start from; expected E and B, or particles");
     if (!std::isfinite(state.zmin))
@@ -148,11 +158,18 @@ State read_initial_state(const Deck& deck) {
     require_cell_size("dr", state.dr, deck.dr());
     const double shift = deck.zmin - std::exchange(state.zmin, deck.zmin);
     for (auto& [name, particles] : state.species) {
-      particles = checked(particles, species_to_fill(deck, name));
+      const Species& species = species_named(deck, name);
+      if (species.name != name || species.gaussian || (species.lattice && !deck.injects(species))) {
+        throw InputError(fmt::format(
+            "it holds the species '{}'; expected {} to have that species, without n unless a "
+            "moving window injects it. To go on with a run, use restart",
+            name, deck.path.string()));
+      }
+      particles = checked(particles, species);
       for (double& z : particles.at("z").view<double>()) z += shift;
     }
     for (const Species& species : deck.species) {
-      if (species.lattice || state.species.contains(species.name)) continue;
+      if (species.lattice || species.gaussian || state.species.contains(species.name)) continue;
       throw InputError(fmt::format("it has no species '{}'; expected one, since {} gives it no n",
                                    species.name, deck.path.string()));
     }
@@ -160,12 +177,14 @@ State read_initial_state(const Deck& deck) {
   return state;
 }
 
-const Species& species_to_fill(const Deck& deck, const std::string& name) {
-  const auto species = std::ranges::find(deck.species, name, &Species::name);
-  if (species != deck.species.end() && !species->lattice) return *species;
-  throw InputError(
-      fmt::format("it holds the species '{}'; expected {} to have that species, without n", name,
-                  deck.path.string()));
+const Species& species_named(const Deck& deck, const std::string& name) {
+  const auto named = std::ranges::find(deck.species, name, &Species::name);
+  if (named != deck.species.end()) return *named;
+  for (Index number = 0; const Species& species : deck.species) {
+    if (name == fmt::format("species {}", number++)) return species;
+  }
+  throw InputError(fmt::format("it holds the species '{}'; expected {} to have that species", name,
+                               deck.path.string()));
 }
 
 }  // namespace kassay::simulation

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "simulation/attributes.hpp"
+#include "simulation/layout.hpp"
 
 namespace kassay::simulation {
 
@@ -29,15 +30,25 @@ void write_state(const std::filesystem::path& path, const State& state);
 
 /// The E, B and particles that a deck starts from, in a state file or an openPMD one, checked
 /// against the deck and moved along z into its box. Without `initial_state` there are none.
-State read_initial_state(const Deck& deck);
+/// `whole` is the deck's layout on one rank.
+State read_initial_state(const Deck& deck, const Layout& whole);
+
+/// A rank's physical cells of one field on its local grid.
+Array physical_part(View<Complex, 3> local, const Layout& layout);
+
+/// These give what a file holds at `path`, or for the species, in the type that a run needs. They
+/// throw InputError if it is incomplete, of another shape, or not finite.
+Array checked(const Array& array, ElementType type, const Shape& shape, const std::string& path);
+HostParticles checked(const HostParticles& given, const Species& species);
 
 /// Whether a value in a file is the deck's, which may have been typed with seven digits.
 inline bool agrees(double given, double wanted) {
   return std::abs(given - wanted) <= 1e-6 * std::abs(wanted);
 }
 
-/// The species that an initial state may fill under this name. Throws InputError if there is none.
-const Species& species_to_fill(const Deck& deck, const std::string& name);
+/// The one that has this name, or that FBPIC's checkpoints give it: "species 0" for the first.
+/// Throws InputError if there is none.
+const Species& species_named(const Deck& deck, const std::string& name);
 
 bool is_finite(const Array& array);
 

@@ -5,7 +5,10 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <sstream>
 
@@ -53,6 +56,12 @@ class TomlTable {
     return *value;
   }
 
+  double not_negative(std::string_view key, double fallback) const {
+    const double value = real(key, fallback);
+    expect(value >= 0, key, "0 or more");
+    return value;
+  }
+
   double positive(std::string_view key, std::optional<double> fallback = {}) const {
     const double value = real(key, fallback);
     expect(value > 0, key, "a positive number");
@@ -77,6 +86,16 @@ class TomlTable {
     const auto value = table_[key].value_exact<std::string>();
     expect(value && !value->empty(), key, "a string that is not empty");
     return *value;
+  }
+
+  /// A leading ~/ stands for the home folder, as in a shell.
+  std::filesystem::path path(std::string_view key) const {
+    const std::string given = text(key);
+    expect(given.find('\0') == std::string::npos, key, "a path");
+    if (given != "~" && !given.starts_with("~/")) return given;
+    const char* home = std::getenv("HOME");
+    expect(home && *home, key, "a path without ~, since HOME is not set");
+    return home + given.substr(1);
   }
 
   /// Whether a key has the other of its two values, not the usual one.
@@ -111,6 +130,17 @@ class TomlTable {
       values.push_back({*finite(pair->get(0)), *finite(pair->get(1))});
     }
     return values;
+  }
+
+  /// Either end may be infinite.
+  std::array<double, 2> range(std::string_view key) const {
+    constexpr std::string_view expected = "[low, high] with low < high, where inf is no bound";
+    const toml::array& ends = array(key, expected);
+    const auto end = [&](std::size_t i) {
+      return finite(ends.get(i)).value_or(table_[key][i].value_exact<double>().value_or(NAN));
+    };
+    expect(ends.size() == 2 && end(0) < end(1), key, expected);
+    return {end(0), end(1)};
   }
 
   /// One that is absent is empty.

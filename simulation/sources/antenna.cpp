@@ -52,6 +52,28 @@ void Antenna::move_half_step() {
   z_ += speed_ * half;
 }
 
+void Antenna::save(Checkpoint& checkpoint, const std::string& group) const {
+  const Array motion = Array::of<Complex>({std::ssize(sites_), 2});
+  for (Complex* next = motion.view<Complex>().data(); const Site& site : sites_)
+    *next++ = site.displacement, *next++ = site.velocity;
+  checkpoint.put(group + "motion", motion);
+  checkpoint.put(group + "z", z_);
+  checkpoint.put(group + "active", active_ ? 1.0 : 0.0);
+}
+
+void Antenna::restore(Checkpoint& checkpoint, const std::string& group) {
+  if (!checkpoint.is_kassays()) {
+    z_ += speed_ * checkpoint.number("/time");
+    return;
+  }
+  const Array motion =
+      checkpoint.take(group + "motion", ElementType::complex128, {std::ssize(sites_), 2});
+  for (const Complex* next = motion.view<Complex>().data(); Site & site : sites_)
+    site.displacement = *next++, site.velocity = *next++;
+  z_ = checkpoint.number(group + "z");
+  active_ = checkpoint.number(group + "active") != 0;
+}
+
 void Antenna::deposit_charge(double box_zmin, AntennaSources& sources) const {
   deposit(1, box_zmin, sources);
 }

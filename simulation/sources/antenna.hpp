@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/complex.hpp"
 #include "simulation/domain.hpp"
+#include "simulation/io/checkpoint.hpp"
 #include "simulation/tables.hpp"
 
 namespace kassay::simulation {
@@ -30,6 +31,9 @@ class Antenna {
   /// Append to `sources`, if it deposits on this rank.
   void deposit_charge(double box_zmin, AntennaSources& sources) const;
   void deposit_current(double box_zmin, AntennaSources& sources) const;
+
+  void save(Checkpoint& checkpoint, const std::string& group) const;
+  void restore(Checkpoint& checkpoint, const std::string& group);
 
  private:
   /// Transverse vectors are complex numbers.

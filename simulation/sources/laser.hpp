@@ -5,9 +5,6 @@
 
 namespace kassay::simulation {
 
-/// The speed of a frame with this Lorentz factor, over c.
-inline double beta_of(double gamma) { return std::sqrt(1 - 1 / (gamma * gamma)); }
-
 /// The pulse's electric field in the lab, at a point and time of the simulation's frame.
 double laser_field(const Laser& laser, double r, double z, double t);
 

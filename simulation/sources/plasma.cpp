@@ -6,7 +6,11 @@
 
 #include <algorithm>
 #include <numbers>
+#include <ranges>
 #include <utility>
+
+#include "simulation/ranks/ranks.hpp"
+#include "simulation/sources/random.hpp"
 
 namespace kassay::simulation {
 namespace {
@@ -17,6 +21,17 @@ double stagger(Index row, Index ring) {
   const std::uint32_t mixed = 3242174889U * static_cast<std::uint32_t>(row) +
                               2447445414U * static_cast<std::uint32_t>(ring);
   return mixed * 0x1p-32;
+}
+
+double value_at(const Profile& points, double place) {
+  if (points.empty()) return 1;
+  const auto above =
+      std::ranges::upper_bound(points, place, {}, [](const auto& point) { return point[0]; });
+  if (above == points.begin()) return points.front()[1];
+  if (above == points.end()) return points.back()[1];
+  const auto [x0, f0] = above[-1];
+  const auto [x1, f1] = above[0];
+  return f0 + (f1 - f0) / (x1 - x0) * (place - x0);
 }
 
 }  // namespace
@@ -30,8 +45,7 @@ Plasma::Plasma(const Deck& deck, const Layout& layout, const Species& species)
       speed_(si::c * species.uz_m /
              std::sqrt(1 + species.ux_m * species.ux_m + species.uy_m * species.uy_m +
                        species.uz_m * species.uz_m)),
-      injects_(deck.window_speed && species.continuous_injection &&
-               layout.rank == layout.ranks - 1),
+      injects_(deck.injects(species) && layout.rank == layout.ranks - 1),
       next_id_(layout.rank) {
   const double local_zmin = layout.local_zmin(deck.zmin);
   const Centres z{local_zmin, layout.edge(local_zmin, layout.Nz), layout.Nz};
@@ -52,6 +66,13 @@ Plasma::Plasma(const Deck& deck, const Layout& layout, const Species& species)
                   "holds one of the cells' centres, which run from {:.6g} to {:.6g}",
                   species.name, r[0], r[deck.Nr - 1]));
   rings_ = {columns.first * lattice_.p_nr, columns.last * lattice_.p_nr};
+  const auto has_density = [&](Index ring) {
+    return radial_factor((ring + 0.5) * layout.dr / lattice_.p_nr) > 0;
+  };
+  deck.require(
+      std::ranges::any_of(std::views::iota(rings_.first, rings_.last), has_density),
+      fmt::format("radial_profile of species '{}' is 0 in all its cells; expected some density",
+                  species.name));
 }
 
 Plasma::Span Plasma::Centres::between(double least, double most, Span span) const {
@@ -61,15 +82,14 @@ Plasma::Span Plasma::Centres::between(double least, double most, Span span) cons
 }
 
 bool Plasma::lies_ahead() const {
-  if (!deck_.window_speed || !species_.continuous_injection || *deck_.window_speed <= speed_)
-    return false;
+  if (!deck_.injects(species_) || *deck_.window_speed <= speed_) return false;
   const auto is_ahead = [&](const auto& point) { return point[0] > deck_.zmax && point[1] > 0; };
   return density_at(deck_.zmax) > 0 || std::ranges::any_of(species_.density_profile, is_ahead);
 }
 
 double Plasma::expected_count() const {
   auto rows = static_cast<double>(first_rows_.count);
-  if (deck_.window_speed && species_.continuous_injection) {
+  if (deck_.injects(species_)) {
     const double ahead =
         layout_.exchange_period * deck_.dt * std::abs(*deck_.window_speed - speed_);
     rows = (layout_.owned + 2 * ahead / layout_.dz) * lattice_.p_nz;
@@ -78,50 +98,54 @@ double Plasma::expected_count() const {
 }
 
 double Plasma::density_at(double zeta) const {
-  const auto& points = species_.density_profile;
-  if (points.empty()) return lattice_.n;
-  const auto above =
-      std::ranges::upper_bound(points, zeta, {}, [](const auto& point) { return point[0]; });
-  if (above == points.begin()) return lattice_.n * points.front()[1];
-  if (above == points.end()) return lattice_.n * points.back()[1];
-  const auto [z0, f0] = above[-1];
-  const auto [z1, f1] = above[0];
-  return lattice_.n * (f0 + (f1 - f0) / (z1 - z0) * (zeta - z0));
+  return lattice_.n * value_at(species_.density_profile, zeta);
+}
+
+double Plasma::radial_factor(double r) const {
+  return value_at(species_.radial_profile, r) * (1 + species_.parabolic_channel * r * r);
 }
 
 HostParticles Plasma::create(const Centres& positions, double time) {
-  struct Row {
-    Index k;
-    double z, density;
-  };
-  std::vector<Row> rows;
+  const double drift = speed_ * time, ring_spacing = layout_.dr / lattice_.p_nr,
+               sector = 2 * std::numbers::pi / lattice_.p_nt;
+  std::vector<double> rows;
   for (Index i = 0; i < positions.count; ++i) {
-    const double zeta = positions[i] - speed_ * time, density = density_at(zeta);
-    const Index k = std::llround((zeta - deck_.zmin) / layout_.dz * lattice_.p_nz - 0.5);
-    if (density > 0) rows.push_back({k, positions[i], density});
+    if (species_.random_positions || density_at(positions[i] - drift) > 0)
+      rows.push_back(positions[i]);
   }
   HostParticles particles =
       blank_particles(species_, std::ssize(rows) * rings_.size() * lattice_.p_nt);
   const auto real = [&](const char* name) { return particles.at(name).view<double>(); };
-  const View<double> x = real("x"), y = real("y"), z = real("z"), w = real("w");
-  const double ring_spacing = layout_.dr / lattice_.p_nr,
-               sector = 2 * std::numbers::pi / lattice_.p_nt;
-  Index i = 0;
-  for (const Row& row : rows) {
+  const View<double> x = real("x"), y = real("y"), z = real("z"), w = real("w"), ux = real("ux"),
+                     uy = real("uy"), uz = real("uz");
+  std::ranges::fill(ux, species_.ux_m);
+  std::ranges::fill(uy, species_.uy_m);
+  std::ranges::fill(uz, species_.uz_m);
+  for (Index i = 0; const double row : rows) {
+    const Index k = std::llround((row - drift - deck_.zmin) / layout_.dz * lattice_.p_nz - 0.5);
+    Random random(deck_, species_, k);
     for (Index ring = rings_.first; ring < rings_.last; ++ring) {
-      const double r = (ring + 0.5) * ring_spacing,
-                   turn = deck_.staggered_angles ? stagger(row.k, ring) : 0;
+      const double turn = deck_.staggered_angles ? stagger(k, ring) : 0;
       for (Index spoke = 0; spoke < lattice_.p_nt; ++spoke, ++i) {
-        x[i] = r * std::cos(sector * (spoke + turn));
-        y[i] = r * std::sin(sector * (spoke + turn));
-        z[i] = row.z;
-        w[i] = row.density * r * sector * ring_spacing * row_spacing_;
+        double r = (ring + 0.5) * ring_spacing, angle = sector * (spoke + turn);
+        z[i] = row;
+        if (species_.random_positions) {
+          z[i] = random.uniform(positions.low, positions.high);
+          r = random.uniform(rings_.first * ring_spacing, rings_.last * ring_spacing);
+          angle = random.uniform(0, 2 * std::numbers::pi);
+        }
+        x[i] = r * std::cos(angle);
+        y[i] = r * std::sin(angle);
+        w[i] =
+            density_at(z[i] - drift) * radial_factor(r) * r * sector * ring_spacing * row_spacing_;
+        if (!species_.is_thermal()) continue;
+        ux[i] = random.normal(species_.ux_m, species_.ux_th);
+        uy[i] = random.normal(species_.uy_m, species_.uy_th);
+        uz[i] = random.normal(species_.uz_m, species_.uz_th);
       }
     }
   }
-  std::ranges::fill(real("ux"), species_.ux_m);
-  std::ranges::fill(real("uy"), species_.uy_m);
-  std::ranges::fill(real("uz"), species_.uz_m);
+  if (std::ranges::count(w, 0) > 0) particles = select(particles, {Cut{"w", 0, infinity}});
   if (species_.track) {
     for (std::uint64_t& id : particles.at("id").view<std::uint64_t>())
       id = std::exchange(next_id_, next_id_ + layout_.ranks);
@@ -129,17 +153,57 @@ HostParticles Plasma::create(const Centres& positions, double time) {
   return particles;
 }
 
+std::optional<double> Plasma::front_of(const HostParticles& own) const {
+  if (count_of(own) == 0) return std::nullopt;
+  return std::ranges::max(own.at("z").view<double>()) + row_spacing_ / 2;
+}
+
+void Plasma::start_injecting(std::optional<double> front, double box_zmin) {
+  if (!injects_) return;
+  z_end_ = front.value_or(layout_.edge(box_zmin, deck_.Nz));
+  const double outer_zmax =
+      layout_.edge(layout_.edge(box_zmin, -layout_.absorber()), deck_.Nz + 2 * layout_.absorber());
+  z_inject_ = layout_.edge(outer_zmax, 3 - layout_.inject) +
+              layout_.exchange_period * deck_.dt * (*deck_.window_speed - speed_);
+}
+
 HostParticles Plasma::load() {
   HostParticles particles = create(first_rows_, 0);
-  if (injects_) {
-    const View<double> z = particles.at("z").view<double>();
-    z_end_ = z.size() > 0 ? z[z.size() - 1] + row_spacing_ / 2 : layout_.edge(deck_.zmin, deck_.Nz);
-    const double outer_zmax = layout_.edge(layout_.edge(deck_.zmin, -layout_.absorber()),
-                                           deck_.Nz + 2 * layout_.absorber());
-    z_inject_ = layout_.edge(outer_zmax, 3 - layout_.inject) +
-                layout_.exchange_period * deck_.dt * (*deck_.window_speed - speed_);
-  }
+  const bool fills_rows = species_.random_positions && first_rows_.count > 0;
+  start_injecting(fills_rows ? first_rows_.high : front_of(particles), deck_.zmin);
   return particles;
+}
+
+void Plasma::go_on_from(const HostParticles& own, double box_zmin) {
+  start_injecting(front_of(own), box_zmin);
+  if (!species_.track) return;
+  const View<std::uint64_t> ids = own.at("id").view<std::uint64_t>();
+  const double largest =
+      ranks::maximum(ids.size() > 0 ? static_cast<double>(std::ranges::max(ids)) : -1);
+  deck_.require(
+      !injects_ || largest < 0x1p52,
+      fmt::format(
+          "species '{}' has the id {:.0f}; expected ids below 2^52, so that new ones can follow",
+          species_.name, largest));
+  if (injects_)
+    next_id_ += static_cast<std::uint64_t>(largest - layout_.rank + layout_.ranks) / layout_.ranks *
+                layout_.ranks;
+}
+
+void Plasma::save(Checkpoint& checkpoint, const std::string& group) const {
+  if (!injects_) return;
+  checkpoint.put(group + "z_end", z_end_);
+  checkpoint.put(group + "z_inject", z_inject_);
+  checkpoint.put(group + "waiting_rows", static_cast<double>(waiting_rows_));
+  checkpoint.put(group + "next_id", static_cast<double>(next_id_));
+}
+
+void Plasma::restore(const Checkpoint& checkpoint, const std::string& group) {
+  if (!injects_ || !checkpoint.has(group + "z_end")) return;
+  z_end_ = checkpoint.number(group + "z_end");
+  z_inject_ = checkpoint.number(group + "z_inject");
+  waiting_rows_ = checkpoint.count(group + "waiting_rows");
+  next_id_ = checkpoint.count(group + "next_id");
 }
 
 void Plasma::advance(double duration) {

@@ -1,8 +1,7 @@
 // Creates a species' particles on its lattice: at the start, and ahead of a moving window.
 #pragma once
 
-#include "simulation/attributes.hpp"
-#include "simulation/layout.hpp"
+#include "simulation/io/checkpoint.hpp"
 
 namespace kassay::simulation {
 
@@ -19,6 +18,13 @@ class Plasma {
 
   /// Fills this rank's physical cells.
   HostParticles load();
+
+  /// Takes the place of `load`, where this rank's particles come from a file. Every rank must call
+  /// it.
+  void go_on_from(const HostParticles& own, double box_zmin);
+
+  void save(Checkpoint& checkpoint, const std::string& group) const;
+  void restore(const Checkpoint& checkpoint, const std::string& group);
 
   /// Follows a window that moves for `duration`, counting the rows that it uncovers.
   void advance(double duration);
@@ -46,6 +52,10 @@ class Plasma {
   };
 
   double density_at(double zeta) const;
+  double radial_factor(double r) const;
+  /// `front` is where the plasma ends, if there is any on this rank.
+  void start_injecting(std::optional<double> front, double box_zmin);
+  std::optional<double> front_of(const HostParticles& own) const;
   /// Makes particles in the rows at these positions, where the plasma has a density.
   HostParticles create(const Centres& positions, double time);
 

@@ -92,3 +92,9 @@ def pytest_runtest_logreport(report):
     """None of these tests needs a GPU, so in CI none may be skipped."""
     if report.skipped and "KASSAY_ONLY_GPU_SKIPS" in os.environ:
         pytest.exit(f"only the lack of a GPU may skip a test: {report.longrepr}", returncode=1)
+
+
+@pytest.fixture
+def needs_mpi(json_of):
+    if json_of("kassay", "info")["build"]["mpi"] is None:
+        pytest.skip("kassay was built without MPI")

@@ -67,9 +67,7 @@ def test_a_lab_frame_snapshot_matches_fbpics(run, tmp_path, deck, backend, varia
     assert_same_snapshot(deck.with_name("fbpic_lab_frame_2.h5"), actual, 1e-8)
 
 
-def test_two_ranks_match_fbpics_two(run, tmp_path, deck):
-    if json.loads(run("kassay", "info", "--json", "-").stdout)["build"]["mpi"] is None:
-        pytest.skip("kassay was built without MPI")
+def test_two_ranks_match_fbpics_two(run, tmp_path, deck, needs_mpi):
     run("mpirun", "-n", 2, "kassay", "step", deck)
     expected = deck.with_name("fbpic_lab_frame_2.ranks2.h5")
     assert_same_snapshot(expected, tmp_path / "diags/lab_frame/data00000002.h5", 1e-8)

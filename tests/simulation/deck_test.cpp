@@ -17,6 +17,10 @@ class Decks : public InScratch {
   }
 
   const std::string laser = "[[laser]]\na0 = 1\nwaist = 2e-6\ntau = 4e-15\nz0 = 8e-6\n";
+  const std::string bunch = with(electrons, "species", "bunch") + "gamma0 = 10\n";
+  const std::string gaussian =
+      "shape = 'gaussian'\nsig_r = 1e-6\nsig_z = 1e-6\nn_physical_particles = 1\nn_macroparticles "
+      "= 9\n";
   const std::string open = "boundaries = { z = 'open' }\n";
 };
 
@@ -40,7 +44,18 @@ TEST_F(Decks, ErrorsNameTheFileTheKeyAndWhatWasExpected) {
       {empty_box + "[moving_window]", "a window needs boundaries.z"},
       {empty_box + "[species]", "expected tables headed [[species]]"},
       {empty_box + electrons + electrons, "species[1].name"},
-      {empty_box + with(electrons, "electrons", "a/b"), "letters, digits and _"},
+      {empty_box + with(electrons, "electrons", "a/b"), "no / or control character"},
+      {empty_box + electrons + lattice + "ux_th = -1", "ux_th is -1; expected 0 or more"},
+      {empty_box + electrons + lattice + "radial_profile = [[0, 0]]", "is 0 in all its cells"},
+      {empty_box + bunch + "sig_r = 1e-6", R"(expected it only with shape = "gaussian")"},
+      {empty_box + bunch + "n = 1e20", "key bunch[0].p_zmin is missing"},
+      {empty_box + bunch + gaussian + "zf = 1", "bunch 'electrons' has no particle in the box"},
+      {empty_box + "gamma_boost = 2\n" + laser + "gamma_boost = 3", "since the deck has its own"},
+      {empty_box + open + "gamma_boost = 2\n[moving_window]\nv = 0", "as fast as the frame"},
+      {empty_box + "[diagnostics]\nperiod = 1\nselect = { uz = [1, 0] }", "with low < high"},
+      {empty_box + "[diagnostics]\nperiod = 1\nselect = { uz = [nan, 0] }", "with low < high"},
+      {empty_box + "[diagnostics]\nperiod = 1\n[checkpoints]\ndirectory = './diags/'",
+       "another than"},
       {empty_box + electrons + "n = 1e24", "key species[0].p_nz is missing"},
       {empty_box + electrons + "density_profile = [[1, 1], [0, 1]]", "z increasing"},
       {empty_box + electrons, "key species[0].n is missing; expected it, or an initial_state"},
