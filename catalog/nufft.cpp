@@ -112,8 +112,10 @@ View<double> on_bin_edges(Generator& g, Index modes, double eps) {
     return std::ceil(std::fma(x, scale, -half)) != std::ceil(x * scale - half);
   };
   double edge = 0;
-  for (int tries = 0; tries < 32 && (tries == 0 || !fusing_decides(edge)); ++tries)
+  for (int tries = 0; tries < 32; ++tries) {
     edge = beside((16 * g.integer(0, (window.nodes - 1) / 16) - 1 + half) / scale);
+    if (fusing_decides(edge)) break;
+  }
   const View<double> x = g.zeros<double>(g["M"]);
   for (double& each : x) each = beside(edge);
   return x;

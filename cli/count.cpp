@@ -20,9 +20,9 @@ int count(CommandLine& line) {
   const CountedRun run =
       count_kernels(selection_on(asked, Backend::emulated), {.program = line.program()});
   write_json(json, counts_json(run, asked.seed, was_stopped()));
-  line.print(describe(run.kernels) + '\n' + describe_problems(run.checks) +
-             tally(run.checks).line() + '\n');
-  return exit_status(tally(run.checks), Backend::emulated);
+  const Tally counts = tally(run.checks);
+  line.print(describe(run.kernels) + '\n' + describe_problems(run.checks) + counts.line() + '\n');
+  return exit_status(counts, Backend::emulated);
 }
 
 }  // namespace kassay::cli

@@ -8,6 +8,7 @@ method.
 import argparse
 import hashlib
 import json
+import operator
 import os
 import re
 import shutil
@@ -113,21 +114,24 @@ class Workshop:
         shutil.rmtree(self.overlay, ignore_errors=True)
         copy = self.overlay / mutant.file
         copy.parent.mkdir(parents=True)
-        copy.write_text(mutant.applied_to((ROOT / mutant.file).read_text()))
+        original = (ROOT / mutant.file).read_text()
+        copy.write_text(mutant.applied_to(original))
         stem = re.sub(r"\W", "_", mutant.file)
         users = sorted(self.users[mutant.file], key=lambda o: -len(os.path.commonprefix([o, stem])))
         changed: list[str] = []
         for name in users:
             if not self.compile(name, mutant):
                 return "does not compile"
-            if machine_code(self.folder / name) == machine_code(self.build / OBJECTS / name):
-                continue
             changed.append(name)
             self.make_program(changed)
             nearest = [prefix for prefix in self.prefixes if f"_{prefix}_" in name]
             if self.fails(nearest):
                 return "caught"
-        if not changed:
+        # The copy's path is in the objects, so the build's own would always differ from them.
+        mutated = [machine_code(self.folder / name) for name in users]
+        copy.write_text(original)
+        unchanged = (self.compile(n, mutant) and machine_code(self.folder / n) for n in users)
+        if all(map(operator.eq, mutated, unchanged)):
             return "same code"
         return "caught" if self.fails(self.prefixes) else "survived"
 

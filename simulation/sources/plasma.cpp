@@ -123,25 +123,26 @@ HostParticles Plasma::create(const Centres& positions, double time) {
   std::ranges::fill(uz, species_.uz_m);
   for (Index i = 0; const double row : rows) {
     const Index k = std::llround((row - drift - deck_.zmin) / layout_.dz * lattice_.p_nz - 0.5);
-    Random random(deck_, species_, k);
+    std::optional<Random> random;
+    if (species_.is_random()) random.emplace(deck_, species_, k);
     for (Index ring = rings_.first; ring < rings_.last; ++ring) {
       const double turn = deck_.staggered_angles ? stagger(k, ring) : 0;
       for (Index spoke = 0; spoke < lattice_.p_nt; ++spoke, ++i) {
         double r = (ring + 0.5) * ring_spacing, angle = sector * (spoke + turn);
         z[i] = row;
-        if (species_.random_positions) {
-          z[i] = random.uniform(positions.low, positions.high);
-          r = random.uniform(rings_.first * ring_spacing, rings_.last * ring_spacing);
-          angle = random.uniform(0, 2 * std::numbers::pi);
+        if (random && species_.random_positions) {
+          z[i] = random->uniform(positions.low, positions.high);
+          r = random->uniform(rings_.first * ring_spacing, rings_.last * ring_spacing);
+          angle = random->uniform(0, 2 * std::numbers::pi);
         }
         x[i] = r * std::cos(angle);
         y[i] = r * std::sin(angle);
         w[i] =
             density_at(z[i] - drift) * radial_factor(r) * r * sector * ring_spacing * row_spacing_;
-        if (!species_.is_thermal()) continue;
-        ux[i] = random.normal(species_.ux_m, species_.ux_th);
-        uy[i] = random.normal(species_.uy_m, species_.uy_th);
-        uz[i] = random.normal(species_.uz_m, species_.uz_th);
+        if (!random || !species_.is_thermal()) continue;
+        ux[i] = random->normal(species_.ux_m, species_.ux_th);
+        uy[i] = random->normal(species_.uy_m, species_.uy_th);
+        uz[i] = random->normal(species_.uz_m, species_.uz_th);
       }
     }
   }

@@ -17,7 +17,8 @@ class Decks : public InScratch {
   }
 
   const std::string laser = "[[laser]]\na0 = 1\nwaist = 2e-6\ntau = 4e-15\nz0 = 8e-6\n";
-  const std::string bunch = with(electrons, "species", "bunch") + "gamma0 = 10\n";
+  const std::string bunch =
+      with(with(electrons, "species", "bunch"), "electrons", "beam") + "gamma0 = 10\n";
   const std::string gaussian =
       "shape = 'gaussian'\nsig_r = 1e-6\nsig_z = 1e-6\nn_physical_particles = 1\nn_macroparticles "
       "= 9\n";
@@ -49,7 +50,7 @@ TEST_F(Decks, ErrorsNameTheFileTheKeyAndWhatWasExpected) {
       {empty_box + electrons + lattice + "radial_profile = [[0, 0]]", "is 0 in all its cells"},
       {empty_box + bunch + "sig_r = 1e-6", R"(expected it only with shape = "gaussian")"},
       {empty_box + bunch + "n = 1e20", "key bunch[0].p_zmin is missing"},
-      {empty_box + bunch + gaussian + "zf = 1", "bunch 'electrons' has no particle in the box"},
+      {empty_box + bunch + gaussian + "zf = 1", "bunch 'beam' has no particle in the box"},
       {empty_box + "gamma_boost = 2\n" + laser + "gamma_boost = 3", "since the deck has its own"},
       {empty_box + open + "gamma_boost = 2\n[moving_window]\nv = 0", "as fast as the frame"},
       {empty_box + "[diagnostics]\nperiod = 1\nselect = { uz = [1, 0] }", "with low < high"},
@@ -124,7 +125,7 @@ TEST_F(Decks, TheDigestFollowsEverySettingAndNothingElse) {
        {"zmin = 1e-6", "n_order = 4", "n_guard = 20", "exchange_period = 20", "n_damp.z = 3",
         "n_damp.r = 3", "particle_shape = 'cubic'", "filter_currents = false", "v_comoving = 0",
         "use_galilean = false", "angles = 'aligned'", "initial_state = 'a.h5'",
-        "initial_state = 'b.h5'"}},
+        "initial_state = 'b.h5'", "restart = 'a.h5'", "gamma_boost = 2", "checkpoints = {}"}},
       {"#window", {"v = 1"}},
       {"q = -", {"q = "}},
       {"m = 9", {"m = 8"}},
@@ -134,7 +135,9 @@ TEST_F(Decks, TheDigestFollowsEverySettingAndNothingElse) {
       {"p_nt = 4", {"p_nt = 2"}},
       {"#species",
        {"p_zmin = 1", "p_zmax = 1", "p_rmin = 1", "p_rmax = 1", "ux_m = 1", "uy_m = 1", "uz_m = 1",
-        "density_profile = [[0, 1]]", "continuous_injection = false", "track = true"}},
+        "density_profile = [[0, 1]]", "continuous_injection = false", "track = true", "ux_th = 1",
+        "uy_th = 1", "uz_th = 1", "radial_profile = [[0, 1]]", "parabolic_channel = 1",
+        "positions = 'random'", "space_charge = true"}},
       {"a0 = 1", {"a0 = 2"}},
       {"waist = 2", {"waist = 3"}},
       {"tau = 4", {"tau = 5"}},
@@ -142,7 +145,9 @@ TEST_F(Decks, TheDigestFollowsEverySettingAndNothingElse) {
       {"#laser",
        {"zf = 1", "lambda0 = 1", "theta_pol = 1", "gamma_boost = 2",
         "method = 'antenna'\nz0_antenna = 0", diagnostics, diagnostics + "fields = ['E']",
-        diagnostics + "species = []", with(diagnostics, "2", "3"), lab, lab + "v = 0"}}};
+        diagnostics + "species = []", with(diagnostics, "2", "3"), lab, lab + "v = 0",
+        lab + "fields = ['E']", lab + "select.x = [0, 1]", diagnostics + "select.x = [0, 1]",
+        bunch + gaussian + "zf = 0", bunch + gaussian + "zf = 1"}}};
   const auto digest = [&](const std::string& text) { return digest_of(deck(text)); };
   std::set<std::string> seen{digest(base)};
   for (const auto& [from, others] : changes) {

@@ -65,9 +65,10 @@ struct Locations {
   static constexpr std::uint64_t bits(double value) { return std::bit_cast<std::uint64_t>(value); }
 };
 
-/// The (r, theta, z) components of E and B, scaled as the FieldCache has them.
+/// Each particle's E and B, scaled as the FieldCache has them.
 struct Gathered {
-  Column E[3], B[3];
+  Four transverse[batch_size];  ///< Er, Et, Br, Bt
+  Four axial[batch_size];       ///< Ez and Bz, and then what is still to be added to each
 };
 
 }  // namespace kassay::pic::fused

@@ -1,5 +1,5 @@
-// The deposit of the linear shape. The particles of one cell are in the lanes, and the cell's sums
-// stay in registers until their run ends.
+// The deposit of the linear shape. The particles of a long run are in the lanes, and the cell's
+// sums stay in registers until it ends. Where runs are short, that costs more than it saves.
 #if defined(KASSAY_FUSED_DEPOSIT_LINEAR) == defined(HWY_TARGET_TOGGLE)  // Once per Highway target.
 #ifdef KASSAY_FUSED_DEPOSIT_LINEAR
 #undef KASSAY_FUSED_DEPOSIT_LINEAR
@@ -83,8 +83,8 @@ struct LinearRun {
 };
 
 template <int Modes, int Components>
-HWY_NOINLINE HWY_FLATTEN void deposit_linear(SourceCache<Components>& cache, const Locations& at,
-                                             const Column (&amounts)[Components], Batch batch) {
+HWY_NOINLINE HWY_FLATTEN void deposit_runs(SourceCache<Components>& cache, const Locations& at,
+                                           const Column (&amounts)[Components], Batch batch) {
   const int modes = mode_count<Modes>(cache.modes());
   Column &bump = *cache.columns(), *phases = &bump + 1;
   for (int i = 0; i < batch.count; i += lanes) {
@@ -122,6 +122,59 @@ HWY_NOINLINE HWY_FLATTEN void deposit_linear(SourceCache<Components>& cache, con
     for (int first = 3; first < terms; first += group) run.template add<group>(first);
     i += run.length;
   }
+}
+
+/// The lanes hold one particle's four nodes.
+template <int Modes, int Components>
+HWY_NOINLINE HWY_FLATTEN void deposit_singly(SourceCache<Components>& cache, const Locations& at,
+                                             const Column (&amounts)[Components], Batch batch) {
+  const int modes = mode_count<Modes>(cache.modes());
+  for (int i = 0; i < batch.count && modes > 2; i += lanes)
+    store_phases(at, i, modes, cache.columns());
+  const Column* const phases = modes > 2 ? cache.columns() : at.angle;
+
+  // Along each axis a node's weight is t or 1 - t.
+  const Quad z_slope = load(Four{-1, -1, 1, 1}), z_start = load(Four{1, 1, 0, 0});
+  const Quad r_slope = load(Four{-1, 1, -1, 1}), r_start = load(Four{1, 0, 1, 0});
+  double* const* all_rows = cache.rows();
+  const Four* corrections = cache.corrections();
+  const Index Nz = cache.grid().Nz;
+  const auto deposit = [&](Index i) HWY_ATTR {
+    double* const* rows = held_rows<2, 1>(all_rows, Nz, at, i);
+    if (HWY_UNLIKELY(!rows)) rows = deposit_miss(cache, at, amounts, batch, i);
+    if (HWY_UNLIKELY(!rows)) return;
+    const Index cell = at.r_node(i);
+    double* sums = rows[0] + cell * cache.record(modes);
+    Quad amount[Components];
+    for (int c = 0; c < Components; ++c) amount[c] = Quad(amounts[c].of[i]);
+    const auto add = [&](Quad weight) HWY_ATTR {
+      for (int c = 0; c < Components; ++c, sums += 4)
+        store(mul_add(weight, amount[c], Quad::load(sums)), sums);
+    };
+    const Quad along_z = mul_add(Quad(at.z_fraction.of[i]), z_slope, z_start);
+    const Quad along_r = mul_add(Quad(at.r_fraction.of[i]), r_slope, r_start);
+    const Quad bump = neg_mul_add(along_r, along_r, along_r);
+    const auto weight = [&](int m) HWY_ATTR {
+      return along_z * mul_add(bump, load(corrections[cell * modes + m]), along_r);
+    };
+    add(weight(0));
+    for (int m = 1; m < modes; ++m) {
+      const Quad own = weight(m);
+      for (const int h : {2 * m - 2, 2 * m - 1}) add(own * Quad(phases[h].of[i]));
+    }
+  };
+  // Neighbours mostly share a cell, and each would wait for the other's stores.
+  const Index half = batch.count / 2;
+  for (Index i = 0; i < half; ++i) deposit(i), deposit(i + half);
+}
+
+template <int Modes, int Components>
+HWY_INLINE void deposit_linear(SourceCache<Components>& cache, const Locations& at,
+                               const Column (&amounts)[Components], Batch batch) {
+  constexpr int shortest_mean_run = Components == 3 ? 7 : 4;
+  const bool has_long_runs = std::popcount(at.run_ends) * shortest_mean_run <= batch_size;
+  (has_long_runs ? deposit_runs<Modes, Components>
+                 : deposit_singly<Modes, Components>)(cache, at, amounts, batch);
 }
 
 }  // namespace kassay::pic::fused::HWY_NAMESPACE

@@ -7,10 +7,10 @@ void FieldCache::open(const AdvanceParticles& a, const Grid& grid, int width) {
   E_scale_ = impulse * (1 / si::c);
   B_scale_ = 0.5 * impulse;
   fields_ = a.fields;
-  columns_.resize(2 * width * modes());
+  columns_.resize(width * width + 2 * modes());
   grid_ = grid;
   width_ = width;
-  reset(-width / 2, grid.Nz + width / 2 - 1, grid.Nr + width, record());
+  reset(-width / 2, grid.Nz + width / 2 - 1, grid.Nr + width, record(modes()));
 }
 
 std::array<Vector3, 2> FieldCache::bypass(const Location& at) const {
@@ -29,7 +29,8 @@ void FieldCache::load(Index begin, Index end) {
         const double transverse = scale * mirror_sign(unfolded, m, true);
         const Complex *plus = &fields_(first, m, n, 0), *minus = &fields_(first + 1, m, n, 0);
         const Complex* along = &fields_(first + 2, m, n, 0);
-        const Index offset = cell * record() + 6 * std::max(2 * m - 1, 0) + first;
+        const Index offset = cell * record(modes()) + (m == 0 ? 0 : record(m));
+        const int vector = first / 3;
         const Index ahead = (grid_.fold_r(unfolded + lookahead) - n) * grid_.Nz;
         for (Index row = begin; row < end; ++row) {
           const Index j = grid_.wrap_z(row);
@@ -37,12 +38,11 @@ void FieldCache::load(Index begin, Index end) {
             for (const Complex* line : {plus, minus, along}) __builtin_prefetch(line + j + ahead);
           }
           const auto [r, t] = to_rt(plus[j], minus[j]);
-          const Complex values[] = {transverse * r, transverse * t, axial * along[j]};
-          double* packed = rows()[row] + offset;
-          for (int c = 0; c < 3; ++c) {
-            packed[c] = values[c].re;
-            if (m > 0) packed[6 + c] = values[c].im;
-          }
+          double* const packed = rows()[row] + offset;
+          double *const across = packed + 2 * vector, *const z = packed + (m == 0 ? 4 : 8) + vector;
+          across[0] = transverse * r.re, across[1] = transverse * t.re;
+          if (m > 0) across[4] = transverse * r.im, across[5] = transverse * t.im;
+          z[0] = axial * along[j].re, z[2] = m == 0 ? 0 : axial * along[j].im;
         }
       }
     }

@@ -8,9 +8,11 @@
 namespace kassay::pic::fused {
 
 /// A row has one record per radial node, from width / 2 below the axis to as many beyond the
-/// edge, with mirror signs and the modes' factor 2 applied. A record has Er, Et, Ez, Br, Bt and Bz
-/// for each harmonic: mode 0, then Re and Im of each other mode. E and B are scaled to the kick
-/// and to the tau of pic::vay_push.
+/// edge, with mirror signs and the modes' factor 2 applied. E and B are scaled to the kick
+/// and to the tau of pic::vay_push. A record is made of Fours:
+///
+///     mode 0        Re (Er, Et, Br, Bt)                         Re (Ez, Bz), 0, 0
+///     each other    Re (Er, Et, Br, Bt)   Im (Er, Et, Br, Bt)   Re (Ez, Bz), Im (Ez, Bz)
 class FieldCache : public SlabCache {
  public:
   void open(const AdvanceParticles& a, const Grid& grid, int width);
@@ -18,12 +20,12 @@ class FieldCache : public SlabCache {
   /// The scaled E and B at a particle, straight from the grid.
   std::array<Vector3, 2> bypass(const Location& at) const;
 
-  /// Scratch memory: for the weights of a particle's rows, and of the harmonics of a row's nodes.
+  /// Scratch memory: for the weights of a particle's nodes, and each harmonic's phase.
   Column* columns() { return columns_.data(); }
 
   const Grid& grid() const { return grid_; }
   int modes() const { return fields_.extent(1); }
-  Index record() const { return 6 * (2 * fields_.extent(1) - 1); }
+  static constexpr Index record(int modes) { return 4 * (3 * modes - 1); }
   int width() const { return width_; }
 
  private:

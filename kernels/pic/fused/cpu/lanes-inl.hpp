@@ -23,6 +23,16 @@ HWY_INLINE Real load(const double* from) { return Real::load(from); }
 HWY_INLINE Quad load(const Four& from) { return Quad::load(from.lane); }
 HWY_INLINE void store(Quad value, Four& to) { store(value, to.lane); }
 
+/// Each lane of the particles' Fours.
+HWY_INLINE std::array<Real, 4> by_lane(const Four* from) {
+  std::array<Real, 4> to;
+  for (int k = 0; k < Real::parts; ++k) {
+    LoadInterleaved4(Real::tag, from[k * Real::lanes].lane, to[0].part[k], to[1].part[k],
+                     to[2].part[k], to[3].part[k]);
+  }
+  return to;
+}
+
 struct Real3 {
   Real x, y, z;
 };

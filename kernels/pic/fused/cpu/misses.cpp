@@ -17,8 +17,8 @@ double* const* gather_miss(FieldCache& cache, const Locations& at, Batch batch, 
   if (at.is_near(i) && cache.hold(first, first + cache.width() - 1, batch.first + i))
     return cache.rows() + first;
   const auto [E, B] = cache.bypass(locate(cache.grid(), at.x[i], at.y[i], at.z[i]));
-  out.E[0].of[i] = E.x, out.E[1].of[i] = E.y, out.E[2].of[i] = E.z;
-  out.B[0].of[i] = B.x, out.B[1].of[i] = B.y, out.B[2].of[i] = B.z;
+  out.transverse[i] = {E.x, E.y, B.x, B.y};
+  out.axial[i] = {E.z, B.z, 0, 0};
   return nullptr;
 }
 

@@ -88,6 +88,7 @@ HWY_INLINE void prefetch(const double* current) { __builtin_prefetch(current + b
 struct Motion {
   Locations start, midway, end;
   Gathered gathered;
+  Column tau[3];
   Column inv_gamma, tau2, along, gamma2;  ///< As in pic::vay_push
   Column shrink;                          ///< Its 1 / (1 + t^2)
   Column midway_position[3];
@@ -127,10 +128,10 @@ static HWY_NOINLINE HWY_FLATTEN void prepare_gather(const AdvanceParticles& a, c
   find_runs(m.start, batch.count);
 }
 
-/// pic::vay_push and the two half moves. It turns the gathered B into tau in place.
+/// pic::vay_push and the two half moves.
 static HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch, Motion& m) {
   const Vectors position = positions(a, batch), momentum = momenta(a, batch);
-  const Vectors E = vectors(m.gathered.E), B = vectors(m.gathered.B);
+  const Vectors B = vectors(m.tau);
   const Real one = Real(1), rmax = Real(a.rmax_gather), half_dt = Real(0.5 * a.dt);
   for (int i = 0; i < batch.count; i += lanes) {
     const auto felt = [&](const Real3& field) HWY_ATTR {
@@ -140,8 +141,10 @@ static HWY_NOINLINE HWY_FLATTEN void push(const AdvanceParticles& a, Batch batch
                    where_less(radius, rmax, v.z)};
     };
     prefetch(position.x + i);
-    const Real3 u = momentum.get(i), tau = felt(B.get(i));
-    momentum.set(i, cross_add(load(m.inv_gamma.of + i) * u, tau, u + felt(E.get(i))));
+    const auto [Er, Et, Br, Bt] = by_lane(m.gathered.transverse + i);
+    const auto [Ez, Bz, more_Ez, more_Bz] = by_lane(m.gathered.axial + i);
+    const Real3 u = momentum.get(i), tau = felt({Br, Bt, Bz + more_Bz});
+    momentum.set(i, cross_add(load(m.inv_gamma.of + i) * u, tau, u + felt({Er, Et, Ez + more_Ez})));
     B.set(i, tau);
   }
   for (int i = 0; i < batch.count; i += lanes) {

@@ -66,6 +66,13 @@ KASSAY_BY_PART(where_less(Pack<N> a, Pack<N> b, Pack<N> c), IfThenElseZero(a.par
 // clang-format on
 #undef KASSAY_BY_PART
 
+/// The first two lanes of a, and the last two of b.
+HWY_INLINE Pack<4> halves(Pack<4> a, Pack<4> b) {
+  if constexpr (Pack<4>::parts == 1) a.part[0] = IfThenElse(FirstN(a.tag, 2), a.part[0], b.part[0]);
+  for (int k = (a.parts + 1) / 2; k < a.parts; ++k) a.part[k] = b.part[k];
+  return a;
+}
+
 template <int N>
 HWY_INLINE bool all_equal(Pack<N> a, int value) {
   bool equal = true;

@@ -44,7 +44,7 @@ void advance_batches(const AdvanceParticles& a, Share share, Caches& caches) {
     const Batch batch = batch_at(first, share.end);
     if (a.wrap) wrap(&a.z[first], batch.count, a.zmin, grids.zmax);
     prepare_gather(a, grids.fields, batch, motion);
-    gather<Width>(caches.fields, motion.start, batch, motion.gathered);
+    gather<Width, Modes>(caches.fields, motion.start, batch, motion.gathered);
     push(a, batch, motion);
     prepare_deposits(a, grids, batch, motion);
     deposit<Width, Modes>(caches.current, motion.midway, motion.current, batch);

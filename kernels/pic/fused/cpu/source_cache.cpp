@@ -45,7 +45,7 @@ void SourceCache<Components>::open(View<Complex, 4> target, const Grid& grid,
   for (Index cell = 0; cell <= grid.Nr; ++cell) {
     for (int m = 0; m < modes(); ++m) {
       const double beta = ruyten(m, cell);
-      corrections_.push_back({0, beta, -beta, 0});
+      corrections_.push_back(width == 2 ? Four{beta, -beta, beta, -beta} : Four{0, beta, -beta, 0});
     }
   }
   empty_record_.resize(record(modes()));

@@ -28,7 +28,7 @@ class SourceCache : public SlabCache {
   /// Deposits straight on the target.
   void bypass(const Location& at, const double (&amounts)[Components]);
 
-  /// For each radial cell and mode, Ruyten's correction of the cubic weights over t (1 - t).
+  /// For each radial cell and mode, Ruyten's correction of the weights over t (1 - t).
   const Four* corrections() const { return corrections_.data(); }
 
   /// Scratch memory: a Four for each particle of a batch and each harmonic.
