@@ -85,7 +85,7 @@ void add_kernel_tests(Backend backend) {
   }
   for (const fs::directory_entry& family : fs::directory_iterator(case_file(""))) {
     const std::string name = family.path().filename();
-    if (name == "step" || name == "openpmd") continue;
+    if (name == "step" || name == "openpmd" || name == "decks") continue;
     add_test("Cases", backend, name, [=] {
       Selection selection{.case_paths = {family.path()}, .backends = {backend}};
       if (backend == Backend::cpu) selection.pin("threads=1,3");

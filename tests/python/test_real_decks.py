@@ -1,4 +1,4 @@
-"""What real runs need of a deck: held to FBPIC's states, or to its moments where they are random."""
+"""What real runs need of a deck: held to FBPIC's states, or to its moments if they are random."""
 
 import json
 

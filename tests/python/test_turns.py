@@ -11,7 +11,8 @@ rows, problem, status = {rows!r}, {problem!r}, {status!r}
 def send(message):
     os.write(0, json.dumps(message).encode() + b"\\n")
 if "--check" in sys.argv:
-    offered = [dict(name=name, group="g", outcome=row.get("outcome", "passed"), steps=row.get("steps", 0))
+    offered = [dict(name=name, group="g", outcome=row.get("outcome", "passed"),
+                    steps=row.get("steps", 0))
                for name, row in rows.items()]
     sys.exit(send(dict(protocol=1, backend="cpu", device="d", rows=offered)))
 with open(sys.argv[0] + ".starts", "a") as starts:

@@ -101,6 +101,7 @@ TEST_F(StepCommand, EachEarlierSeriesIsKeptWhole) {
 }
 
 TEST_F(StepCommand, TwoRunsAtOnceCannotShareASeries) {
+  create_directory(folder / "diags");
   const Series taken(folder / "diags", [](auto&&...) { return false; });
   write("diags/data00000000.h5", "of the other run");
   expect_refusal(plasma + every_step, "", 4, "cannot write diags: another run is writing");
