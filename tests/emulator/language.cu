@@ -144,6 +144,12 @@ __global__ void vote_in_half_warps(double* out) {
   if (threadIdx.x < 4) out[threadIdx.x] = got[threadIdx.x];
 }
 
+__global__ void match_in_part_of_a_warp(double* out) {
+  int are_equal = 0;
+  const unsigned lanes = __match_all_sync(all_lanes, 7, &are_equal);
+  if (threadIdx.x == 0) *out = lanes;
+}
+
 /// Lanes 0 and 2 never meet, but each meets lane 1.
 __global__ void relay(double* out) {
   __shared__ double message;
@@ -246,8 +252,9 @@ Values shuffles(int lane) {
 }
 
 Values warp_votes() {
-  const DeviceArray<double> out(4);
+  const DeviceArray<double> out(5);
   vote_in_half_warps<<<1, 32>>>(out);
+  match_in_part_of_a_warp<<<1, 10>>>(out + 4);
   return out.to_host();
 }
 

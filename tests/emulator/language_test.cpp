@@ -63,7 +63,7 @@ TEST_P(Language, ShufflesStayInTheirSegment) {
 }
 
 TEST_P(Language, WarpVotesKeepToTheirMask) {
-  EXPECT_EQ(PROGRAM(warp_votes)(), (Values{0x202, 0, 1, 0xF}));
+  EXPECT_EQ(PROGRAM(warp_votes)(), (Values{0x202, 0, 1, 0xF, 0x3FF}));
 }
 
 TEST_P(Language, SyncwarpOrderIsTransitive) {

@@ -79,8 +79,9 @@ __device__ unsigned __match_any_sync(unsigned mask, T value) {
 }
 template <kassay::emulator::WarpValue T>
 __device__ unsigned __match_all_sync(unsigned mask, T value, int* are_equal) {
-  *are_equal = __match_any_sync(mask, value) == __ballot_sync(mask, 1);
-  return *are_equal ? mask : 0;
+  const unsigned alike = __match_any_sync(mask, value);  // It has no lane that has ended.
+  *are_equal = alike == __ballot_sync(mask, 1);
+  return *are_equal ? alike : 0;
 }
 
 template <kassay::emulator::WarpValue T>
