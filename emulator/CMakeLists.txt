@@ -25,14 +25,8 @@ file(GLOB sources api/*.cpp graphs/*.cpp libraries/blas*.cpp libraries/cu*.cpp)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${KASSAY_QUICK_BUILD}")
 # A sanitizer would not follow it from one fiber's stack to the next.
 target_compile_options(kassay_emulator PRIVATE -fno-sanitize=all -fno-semantic-interposition)
-# libbacktrace comes with Debian's g++. conda's has none, and borrows the system's.
-file(GLOB system_compilers /usr/lib/gcc/*/*)
-set(compilers ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ${system_compilers})
-find_library(BACKTRACE_LIBRARY backtrace HINTS ${compilers} REQUIRED)
-find_file(BACKTRACE_HEADER backtrace.h HINTS ${compilers} PATH_SUFFIXES include REQUIRED)
-# A copy, since the header's own folder has the rest of that compiler's.
-configure_file(${BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)
-target_include_directories(kassay_emulator SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
+include(${PROJECT_SOURCE_DIR}/cmake/Backtrace.cmake)
+target_include_directories(kassay_emulator SYSTEM PRIVATE ${BACKTRACE_INCLUDE_DIR})
 target_link_libraries(kassay_emulator
   PUBLIC kassay_headers
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Boost::context fmt::fmt PkgConfig::FFTW ${BACKTRACE_LIBRARY})

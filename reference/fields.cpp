@@ -4,7 +4,7 @@
 namespace kassay::reference {
 namespace {
 
-using Vector = Eigen::Vector3cd;  // Components p, m and z.
+using ComplexVector = Eigen::Vector3cd;  // Components p, m and z.
 
 /// One spectral element: its place in the arrays, and the operators at its wavenumbers.
 struct Element {
@@ -13,18 +13,18 @@ struct Element {
 
   double operator()(View<const double, 3> table) const { return table(m, j, n); }
   Number operator()(View<const Complex, 3> field) const { return number(field(m, j, n)); }
-  Vector operator()(FieldIn p, FieldIn minus, FieldIn z) const {
+  ComplexVector operator()(FieldIn p, FieldIn minus, FieldIn z) const {
     return {(*this)(p), (*this)(minus), (*this)(z)};
   }
-  void store(const Vector& value, FieldInOut p, FieldInOut minus, FieldInOut z) const {
+  void store(const ComplexVector& value, FieldInOut p, FieldInOut minus, FieldInOut z) const {
     number(p(m, j, n)) = value[0];
     number(minus(m, j, n)) = value[1];
     number(z(m, j, n)) = value[2];
   }
 
-  Number div(const Vector& A) const { return kr * (A[0] - A[1]) + I * kz * A[2]; }
-  Vector grad(Number f) const { return {-kr * f / 2.0, kr * f / 2.0, I * kz * f}; }
-  Vector curl(const Vector& A) const {
+  Number div(const ComplexVector& A) const { return kr * (A[0] - A[1]) + I * kz * A[2]; }
+  ComplexVector grad(Number f) const { return {-kr * f / 2.0, kr * f / 2.0, I * kz * f}; }
+  ComplexVector curl(const ComplexVector& A) const {
     return {-I * kr * A[2] / 2.0 + kz * A[0], -I * kr * A[2] / 2.0 - kz * A[1],
             I * kr * (A[0] + A[1])};
   }
@@ -39,7 +39,7 @@ void for_each_wavevector(const Arguments& a, const Body& body) {
 template <class Arguments>
 void correct(const Arguments& a, const Element& e, Number rho_rate) {
   if (e.kz == 0 && e.kr == 0) return;
-  const Vector J = e(a.Jp, a.Jm, a.Jz);
+  const ComplexVector J = e(a.Jp, a.Jm, a.Jz);
   e.store(J + e.grad((rho_rate + e.div(J)) / (e.kz * e.kz + e.kr * e.kr)), a.Jp, a.Jm, a.Jz);
 }
 
@@ -90,7 +90,7 @@ void correct_currents_comoving(const CorrectCurrentsComoving& a) {
 
 void push_eb(const PushEb& a) {
   for_each_wavevector(a, [&](const Element& e) {
-    const Vector E = e(a.Ep, a.Em, a.Ez), B = e(a.Bp, a.Bm, a.Bz), J = e(a.Jp, a.Jm, a.Jz);
+    const ComplexVector E = e(a.Ep, a.Em, a.Ez), B = e(a.Bp, a.Bm, a.Bz), J = e(a.Jp, a.Jm, a.Jz);
     const double C = e(a.C), S_w = e(a.S_w), next = e(a.rho_next_coef), prev = e(a.rho_prev_coef);
     const Number D = a.use_true_rho
                          ? next * e(a.rho_next) - prev * e(a.rho_prev)
@@ -102,7 +102,7 @@ void push_eb(const PushEb& a) {
 
 void push_eb_comoving(const PushEbComoving& a) {
   for_each_wavevector(a, [&](const Element& e) {
-    const Vector E = e(a.Ep, a.Em, a.Ez), B = e(a.Bp, a.Bm, a.Bz), J = e(a.Jp, a.Jm, a.Jz);
+    const ComplexVector E = e(a.Ep, a.Em, a.Ez), B = e(a.Bp, a.Bm, a.Bz), J = e(a.Jp, a.Jm, a.Jz);
     const double C = e(a.C), S_w = e(a.S_w);
     const Number next = e(a.rho_next_coef), prev = e(a.rho_prev_coef), j_coef = e(a.j_coef);
     const Number T_eb = number(a.T_eb[e.j]), T_cc = number(a.T_cc[e.j]);

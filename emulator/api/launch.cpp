@@ -106,18 +106,18 @@ void run_with_children(const Grid& grid) {
   run_children();
 }
 
+}  // namespace
+
 Task task_of(const Kernel& kernel, const Body& body, const Configuration& configuration) {
   Grid grid = checked_grid(kernel, configuration);
   grid.run_thread = body.run;
   grid.arguments.assign(static_cast<const char*>(body.closure), body.closure_size);
-  const std::string_view symbol = kernel.local_type->name();
+  const std::string_view symbol = kernel.local_type != nullptr ? kernel.local_type->name() : "";
   if (!running.on_device() && (symbol.starts_with("ZN3cub") || symbol.starts_with("ZN6thrust"))) {
     grid.origin = CallStack::current(CallStack::most_calls);
   }
   return {{kernel.name, true}, [grid = std::move(grid)] { run_with_children(grid); }};
 }
-
-}  // namespace
 
 const Kernel* identify(const void* function) {
   // A function pointer says nothing about its kernel, so call it. It answers and returns before it

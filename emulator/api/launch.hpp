@@ -21,6 +21,7 @@ const Kernel* identify(const void* function);
 
 /// A launch, with its own copy of the arguments. Throws a Fault if it is illegal.
 Task task_of(const void* function, const Configuration& configuration, void** arguments);
+Task task_of(const Kernel& kernel, const Body& body, const Configuration& configuration);
 
 std::size_t& dynamic_shared_limit(const Kernel& kernel);
 ThreadLimit thread_limit(const Kernel& kernel);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "emulator/include/emulated/atomics.hpp"
 #include "emulator/memory/buffer.hpp"
 #include "emulator/runtime/faults.hpp"
 #include "emulator/runtime/running.hpp"
@@ -15,6 +16,12 @@ namespace kassay::emulator {
 void check_access(const void* address, std::size_t size, Use use, const void* site);
 
 void check_volatile_access(const void* address, std::size_t size, Use use, const void* site);
+
+/// Gives the old value. `end_atomic` must follow.
+std::uint64_t check_atomic(const void* address, std::size_t size, Atomic kind, Scope scope,
+                           const void* site);
+
+void check_alignment(const void* address, std::size_t size, const void* site);
 
 /// For a write that is checked as an atomic, which would otherwise count as reading the old value.
 void mark_initialised(const void* address, std::size_t size);

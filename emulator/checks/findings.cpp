@@ -117,7 +117,29 @@ void observe_findings(std::function<void(const Finding&)> observer) {
 
 const std::deque<Finding>& findings() { return ledger().findings; }
 
+void forget_places() {
+  ledger().counts_by_place.clear();
+  ledger().counts_by_origin.clear();
+}
+
 std::size_t count_findings() { return failures; }
+
+void apart_from_program(const std::function<void()>& checks) {
+  struct SetAside {
+    Ledger kept = std::exchange(ledger(), {});
+    bool went_on = std::exchange(goes_on_after_findings, false);
+    cudaError_t late = std::exchange(late_error, cudaSuccess);
+    cudaError_t last = std::exchange(last_error, cudaSuccess);
+
+    ~SetAside() {
+      ledger() = std::move(kept);
+      goes_on_after_findings = went_on;
+      late_error = late;
+      last_error = last;
+    }
+  } aside;
+  checks();
+}
 
 cudaError_t sticky_error() {
   return goes_on_after_findings || findings().empty() ? cudaSuccess

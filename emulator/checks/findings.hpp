@@ -35,11 +35,18 @@ bool count_again(Kind kind, const void* site, const void* other_site = nullptr);
 /// Those that have not been taken.
 const std::deque<Finding>& findings();
 
+/// From now on, a finding at the place of an earlier one is a new one.
+void forget_places();
+
 /// How many calls and launches have ever failed.
 std::size_t count_findings();
 
 /// A whole program goes on after a finding. Otherwise the device is unusable until that is taken.
 inline constinit bool goes_on_after_findings = false;
+
+/// Calls `checks` with none of a whole program's findings in sight. Those that it makes stop the
+/// device until they are taken, and are not the program's.
+void apart_from_program(const std::function<void()>& checks);
 
 /// What every call returns while a finding waits to be taken.
 cudaError_t sticky_error();

@@ -99,11 +99,6 @@ void fail_overflow(const CheckedType& type, std::uintptr_t left, char operation,
   });
 }
 
-void check_alignment(const void* address, std::size_t size, const void* site) {
-  if ((reinterpret_cast<std::uintptr_t>(address) & (size - 1)) != 0)
-    fail_alignment(address, size, site);
-}
-
 std::uint64_t bits_at(const void* address, std::size_t size) {
   if (size == 8) return *static_cast<const std::uint64_t*>(address);
   if (size == 4) return *static_cast<const std::uint32_t*>(address);
@@ -111,6 +106,11 @@ std::uint64_t bits_at(const void* address, std::size_t size) {
 }
 
 }  // namespace
+
+void check_alignment(const void* address, std::size_t size, const void* site) {
+  if ((reinterpret_cast<std::uintptr_t>(address) & (size - 1)) != 0)
+    fail_alignment(address, size, site);
+}
 
 /// For emulated/saturation.hpp.
 void substitute_for_unsigned(const void* record, unsigned long value, double* substitution) {
@@ -127,20 +127,25 @@ void substitute_for_unsigned(const void* record, unsigned long value, double* su
   substitution[2] = std::bit_cast<double>(to_bits(real) ^ to_bits(nearest));
 }
 
-std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, Scope scope) {
+std::uint64_t check_atomic(const void* address, std::size_t size, Atomic kind, Scope scope,
+                           const void* site) {
   if (!running.on_device()) return bits_at(address, size);
-  pause_if_idle(CALLER, address);
-  check_alignment(address, size, CALLER);
+  pause_if_idle(site, address);
+  check_alignment(address, size, site);
   if (kind == Atomic::exchange) mark_initialised(address, size);
   if (kind == Atomic::compare) note_guess(address, size);
   if (scope == Scope::device && size == 4) {
-    check_quickly<4, Use::atomic>(address, CALLER);
+    check_quickly<4, Use::atomic>(address, site);
   } else if (scope == Scope::device && size == 8) {
-    check_quickly<8, Use::atomic>(address, CALLER);
+    check_quickly<8, Use::atomic>(address, site);
   } else {
-    check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, CALLER);
+    check_access(address, size, scope == Scope::block ? Use::block_atomic : Use::atomic, site);
   }
   return bits_at(address, size);
+}
+
+std::uint64_t begin_atomic(const void* address, std::size_t size, Atomic kind, Scope scope) {
+  return check_atomic(address, size, kind, scope, CALLER);
 }
 
 void end_atomic(void* address, std::size_t size, Atomic kind, std::uint64_t bits) {

@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "emulator/checks/foreign.hpp"
+
 namespace kassay::emulator {
 namespace {
 
@@ -64,12 +66,15 @@ int add_frame(void* data, std::uintptr_t address, const char* path, int line,
 }  // namespace
 
 Trace current_trace() {
+  if (foreign_caller != nullptr) return foreign_caller->trace;
   Trace trace;
   backtrace_full(line_tables(), 0, add_frame, ignore_error, &trace);
   return trace;
 }
 
 Trace trace_of(const void* return_address) {
+  if (const ForeignSite* const site = as_foreign(return_address)) return site->trace;
+  if (return_address == nullptr) return {};
   Trace trace;
   const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(return_address) - 1;
   backtrace_pcinfo(line_tables(), call, add_frame, ignore_error, &trace);
@@ -77,6 +82,7 @@ Trace trace_of(const void* return_address) {
 }
 
 std::vector<std::string> cccl_headers_of(const void* return_address) {
+  if (as_foreign(return_address) != nullptr) return {};
   std::vector<std::string> headers;
   const auto add_header = [](void* data, std::uintptr_t, const char* path, int, const char*) {
     const std::string_view file = path != nullptr ? path : "";
@@ -103,6 +109,8 @@ bool is_in_program(const void* return_address) {
 
 CallStack CallStack::current(std::size_t calls) {
   CallStack stack;
+  stack.foreign_ = foreign_caller;
+  if (foreign_caller != nullptr) return stack;
   stack.limit_ = calls;
   const auto add_call = [](void* data, std::uintptr_t call) -> int {
     CallStack& stack = *static_cast<CallStack*>(data);
@@ -114,6 +122,7 @@ CallStack CallStack::current(std::size_t calls) {
 }
 
 Trace CallStack::trace() const {
+  if (foreign_ != nullptr) return trace_of(foreign_);
   Trace trace;
   for (std::size_t i = 0; i < depth_ && trace.size() < max_frames; ++i) {
     backtrace_pcinfo(line_tables(), calls_[i], add_frame, ignore_error, &trace);

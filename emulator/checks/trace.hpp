@@ -41,6 +41,7 @@ class CallStack {
  private:
   std::array<std::uintptr_t, most_calls> calls_ = {};
   std::size_t depth_ = 0, limit_ = 0;
+  const void* foreign_ = nullptr;  ///< See foreign.hpp.
 };
 
 /// One indented line for each frame, each after a newline.

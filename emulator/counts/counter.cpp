@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "emulator/checks/foreign.hpp"
 #include "emulator/counts/request.hpp"
 #include "emulator/runtime/block.hpp"
 #include "emulator/runtime/functions.hpp"
@@ -25,7 +26,9 @@ struct Annotation {
   std::size_t alignment = 0;  ///< Of the type that the source reads or writes, if it is known.
 };
 
-Annotation annotation_at([[maybe_unused]] const void* site) {
+Annotation annotation_at(const void* site) {
+  if (const ForeignSite* const foreign = as_foreign(site))
+    return {foreign->number, foreign->alignment};
 #ifdef __x86_64__
   unsigned char code[7];
   std::memcpy(code, site, sizeof code);

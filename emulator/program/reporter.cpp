@@ -1,5 +1,7 @@
-// Tells the user of a whole program about its findings, and makes them its failure.
+#include "emulator/program/reporter.hpp"
+
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -10,6 +12,7 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <system_error>
 
 #include "emulator/checks/findings.hpp"
 #include "emulator/program/formats.hpp"
@@ -21,11 +24,24 @@ namespace {
 
 constexpr int status_of_findings = 1, status_of_bad_input = 2;
 
+/// With no file, only forked processes share it.
+bool* shared_flag(int file) {
+  void* const page = mmap(nullptr, sizeof(bool), PROT_READ | PROT_WRITE,
+                          MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+  if (page == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
+  return static_cast<bool*>(page);
+}
+
 /// Never destroyed, since the verdict comes after all destructors.
 struct Reporter {
   std::filesystem::path file, counts_file;
   pid_t process = getpid();
-  bool has_lost_file = false;
+  bool has_lost_file = false, gives_verdict = true;
+  /// Shared with its children, whose status the program may never look at.
+  bool* child_has_found = shared_flag(-1);
+  bool was_spawned = false;
+
+  bool is_child() const { return was_spawned || getpid() != process; }
 };
 
 constinit Reporter* reporter = nullptr;
@@ -95,12 +111,15 @@ std::string summary() {
 int conclude(int status) {
   if (reporter == nullptr || (getpid() != reporter->process && findings().empty())) return status;
   if (getpid() == reporter->process) report_counts();
-  say(summary());
+  if (reporter->gives_verdict) say(summary());
   write_findings();
   if (status % 256 != 0) return status;
-  return !findings().empty()       ? status_of_findings
-         : reporter->has_lost_file ? status_of_bad_input
-                                   : 0;
+  if (reporter->gives_verdict && !findings().empty()) return status_of_findings;
+  if (*reporter->child_has_found && !reporter->is_child()) {
+    say("kassay: a child process had findings\n");
+    return status_of_findings;
+  }
+  return reporter->has_lost_file ? status_of_bad_input : 0;
 }
 
 [[noreturn]] void leave(int status) {
@@ -114,8 +133,10 @@ int conclude(int status) {
 }
 
 void announce(const Finding& finding) {
-  say(fmt::format("{}: {}\n", place_of(finding), finding.message));
   write_findings();
+  if (reporter->is_child()) *reporter->child_has_found = true;
+  if (!reporter->gives_verdict && !reporter->is_child()) return;
+  say(fmt::format("{}: {}\n", place_of(finding), finding.message));
   if (finding.kind == Kind::unsupported) end_with(conclude(0));
 }
 
@@ -174,6 +195,13 @@ void read_settings() {
 }
 
 }  // namespace
+
+void leave_verdict_to_program() { reporter->gives_verdict = false; }
+
+void share_verdict(int file, bool is_child) {
+  reporter->child_has_found = shared_flag(file);
+  reporter->was_spawned = is_child;
+}
 
 }  // namespace kassay::emulator
 

@@ -27,7 +27,7 @@ constinit uint3 thread_indices[max_threads_per_block] = {};
 
 /// The scheduler's fiber is the host thread's own stack.
 constinit Fiber scheduler;
-constinit Fiber* current = &scheduler;
+constinit Fiber* current_fiber = &scheduler;
 
 /// The lanes of one warp that run next, each straight after the one before.
 constinit unsigned lanes_in_line = 0;
@@ -51,7 +51,7 @@ void select_thread(int thread) {
 
 Fiber& select_fiber(Fiber& fiber) {
   if (&fiber != &scheduler) running.stack_bottom = fiber.stack_bottom();
-  return *std::exchange(current, &fiber);
+  return *std::exchange(current_fiber, &fiber);
 }
 
 /// Hands over to the next lane in line, or else to the scheduler.
@@ -99,7 +99,7 @@ void run_new_threads() {
   if (has_unconfirmed_store) confirm_store();
   if (watchdog.has_run_out()) stop_endless_block();
   Thread& thread = block->threads[running.order.thread];
-  thread.fiber = current;
+  thread.fiber = current_fiber;
   thread.site = site;
   thread.loop_context = loop_passes.context;
   pass_on();
@@ -298,6 +298,10 @@ unsigned converge_in_warp(int line) {
 
 unsigned match_in_warp(unsigned mask, std::uint64_t bits) {
   return meet_warp({WarpOperation::match, mask, bits}, __builtin_return_address(0));
+}
+
+std::uint64_t wait_for_warp(const Warp::Request& request, const void* site) {
+  return meet_warp(request, site);
 }
 
 std::uint64_t shuffle_in_warp(WarpOperation operation, unsigned mask, std::uint64_t bits,

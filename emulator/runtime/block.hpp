@@ -65,6 +65,12 @@ void pause_thread(const void* site, const void* polled = nullptr);
 /// Waits at the block's barrier, which knows its calls by `line`.
 void wait_for_block(int line, const void* site, bool vote = false);
 
+/// Waits for the lanes of the request's mask, and gives its result.
+std::uint64_t wait_for_warp(const Warp::Request& request, const void* site);
+
+/// Waits at the barrier of a cooperative grid.
+void wait_for_grid(const void* site);
+
 /// Ends the launch from one of its threads.
 [[noreturn]] void leave_launch();
 

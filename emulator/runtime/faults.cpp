@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "emulator/checks/cccl.hpp"
+#include "emulator/checks/foreign.hpp"
 #include "emulator/checks/races.hpp"
 #include "emulator/include/emulated/cooperation.hpp"
 #include "emulator/runtime/block.hpp"
@@ -28,6 +29,8 @@ void report_in_kernel(Fault fault, Epoch epoch, int thread, Trace trace, const v
   const Trace origin = running_grid().origin.trace();
   // Its first frame is the library's own launch.
   if (!origin.empty()) trace.insert(trace.end(), origin.begin() + 1, origin.end());
+  if (foreign_caller != nullptr)
+    trace.insert(trace.end(), foreign_caller->trace.begin(), foreign_caller->trace.end());
   if (running.has_read_garbage)
     fault.other_side += "\n  It may follow from the read outside a buffer above.";
   report(fault,
@@ -41,7 +44,8 @@ template <class MakeFault>
 void report_running(Kind kind, const void* site, const void* other_site, MakeFault make_fault) {
   if (is_new(kind, site, other_site)) {
     const Watchdog::Held held;
-    report_in_kernel(make_fault(), running.order.now, running.order.thread, current_trace(), site);
+    const Trace trace = foreign_caller != nullptr ? trace_of(site) : current_trace();
+    report_in_kernel(make_fault(), running.order.now, running.order.thread, trace, site);
   }
   if (running.is_stopped || watchdog.has_run_out()) leave_launch();
 }

@@ -35,6 +35,7 @@ std::string plain_name(const char* symbol) {
 }  // namespace
 
 std::string_view signature_of(const Kernel& kernel) {
+  if (kernel.local_type == nullptr) return kernel.name;  // It is not written in C++.
   static auto& signatures = *new std::map<const Kernel*, std::string>;
   std::string& signature = signatures[&kernel];
   if (!signature.empty()) return signature;
@@ -54,7 +55,6 @@ std::string name_of(const Kernel& kernel) {
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 
-/// Called at start-up by the table that cmake/isolate_emulated.sh generates.
 bool register_function(const char* symbol, void (*function)()) {
   functions().emplace(plain_name(symbol), reinterpret_cast<void*>(function));
   return true;

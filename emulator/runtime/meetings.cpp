@@ -151,13 +151,15 @@ void prepare_grid_barrier() { grid_barrier = {}; }
 
 bool is_cooperative() { return running_grid().is_cooperative; }
 
-void synchronise_grid() {
-  meet_grid(__builtin_return_address(0), [] {
+void wait_for_grid(const void* site) {
+  meet_grid(site, [] {
     note_arrival();
     follow_arrival();
     forget_fences();
   });
 }
+
+void synchronise_grid() { wait_for_grid(__builtin_return_address(0)); }
 
 // Blocks meet at both halves, so that one time divides what the barrier orders from what it does
 // not.

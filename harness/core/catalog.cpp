@@ -53,6 +53,18 @@ void append(CatalogEntry& entry, const std::vector<Variant>& variants) {
   }
 }
 
+/// Throws InputError if it cannot be used.
+CatalogEntry completed(CatalogEntry entry) {
+  require(entry.domain.low < entry.domain.high, entry, "has an empty domain");
+  entry.range = std::make_shared<nvtx::Name>(entry.name);
+  for (Axis& axis : entry.axes) {
+    require(!axis.checked.empty(), entry, "has no values for '" + axis.name + "'");
+    if (axis.timed.empty()) axis.timed = {axis.checked.back()};
+  }
+  append(entry, std::exchange(entry.variants, {}));
+  return entry;
+}
+
 bool matches(const std::string& pattern, const std::string& name) {
   if (catalog().by_name.contains(pattern)) return pattern == name;
   if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0) return true;
@@ -87,16 +99,8 @@ void CatalogEntry::run(const Variant& variant, const void* arguments, Context& c
 
 void add_to_catalog(CatalogEntry entry) {
   pending().entries.emplace_back([entry = std::move(entry)](Catalog& all) {
-    const auto [place, is_new] = all.by_name.emplace(entry.name, entry);
-    CatalogEntry& added = place->second;
-    require(is_new, entry, "has the name of another");
-    require(entry.domain.low < entry.domain.high, entry, "has an empty domain");
-    added.range = std::make_shared<nvtx::Name>(added.name);
-    for (Axis& axis : added.axes) {
-      require(!axis.checked.empty(), entry, "has no values for '" + axis.name + "'");
-      if (axis.timed.empty()) axis.timed = {axis.checked.back()};
-    }
-    append(added, std::exchange(added.variants, {}));
+    require(!all.by_name.contains(entry.name), entry, "has the name of another");
+    CatalogEntry& added = all.by_name.emplace(entry.name, completed(entry)).first->second;
     CatalogEntry*& taker = all.by_type[entry.type];
     if (!taker || entry.is_shipped) taker = &added;
   });
@@ -151,6 +155,20 @@ const CatalogEntry& kernel_named(const std::string& name) {
 
 const CatalogEntry& kernel_taking(std::type_index arguments) {
   return *catalog().by_type.at(arguments);
+}
+
+void with_entry(const CatalogEntry& entry, const std::function<void()>& body) {
+  struct Displaced {
+    std::string name;
+    decltype(Catalog::by_name)::node_type node = catalog().by_name.extract(name);
+
+    ~Displaced() {
+      catalog().by_name.erase(name);
+      catalog().by_name.insert(std::move(node));
+    }
+  } displaced{entry.name};
+  catalog().by_name.emplace(entry.name, completed(entry));
+  body();
 }
 
 }  // namespace kassay

@@ -19,4 +19,7 @@ const CatalogEntry& kernel_named(const std::string& name);
 
 const CatalogEntry& kernel_taking(std::type_index arguments);
 
+/// Calls `body` while the catalog has this entry, in place of any other of its name.
+void with_entry(const CatalogEntry& entry, const std::function<void()>& body);
+
 }  // namespace kassay

@@ -38,8 +38,8 @@ struct Check {
   Outcome outcome = Outcome::passed;
   /// Why it failed or was skipped, or that it passed on a sample of its output.
   std::string message;
-  /// The command that repeats a failure.
-  std::string repeat;
+  /// The command that repeats a failure, and the case file that it reads, if any.
+  std::string repeat, case_file;
   /// Of a failure.
   Symptom symptom;
   std::map<std::string, Content> contents;

@@ -154,6 +154,7 @@ void Checker::record_failure(Check& check, const Row& row) {
       return;
     }
   }
+  check.case_file = file;
   check.repeat =
       fmt::format("{} verify --case {} --backend {} --variant {}", shell_quoted(failures_.program),
                   shell_quoted(file.string()), name_of(check.backend), shell_quoted(check.variant));

@@ -137,12 +137,17 @@ auto on_cuda(const std::string& name, const std::vector<Tuning>& tunings, Adapte
 
 /// Every cpu variant is also checked and timed on several numbers of threads.
 template <auto Function>
-Variants<detail::ArgumentsOf<Function>> on_cpu(const std::string& name,
-                                               const std::vector<Tuning>& tunings = {}) {
+Variants<detail::ArgumentsOf<Function>> on_cpu(
+    [[maybe_unused]] const std::string& name,
+    [[maybe_unused]] const std::vector<Tuning>& tunings = {}) {
+#ifdef KASSAY_REFERENCES_ONLY  // The Python package links no kernels.
+  return {};
+#else
   const auto call = [](const void* arguments, Context& context) {
     Function(*static_cast<const detail::ArgumentsOf<Function>*>(arguments), context);
   };
   return {{{Backend::cpu, name, tunings, call}}};
+#endif
 }
 
 /// The block sizes of a kernel with a thread an item.
