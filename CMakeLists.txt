@@ -21,6 +21,7 @@ add_subdirectory(catalog)
 add_subdirectory(simulation)
 add_subdirectory(bench)
 add_subdirectory(cli)
+add_subdirectory(python/native)
 include(cmake/Install.cmake)
 
 option(KASSAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -10,8 +10,9 @@ set(kassay_uses_catalog    catalog/ kernels/ reference/ ${kassay_uses_core})
 set(kassay_uses_simulation simulation/ ${kassay_uses_core})
 set(kassay_uses_bench      bench/ ${kassay_uses_verify} ${kassay_uses_simulation})
 set(kassay_uses_cli        cli/ ${kassay_uses_bench} ${kassay_uses_catalog})
+set(kassay_uses_python     python/ ${kassay_uses_emulator} ${kassay_uses_verify})
 
-set(folders include emulator kernels reference harness catalog simulation bench cli tests)
+set(folders include emulator kernels reference harness catalog simulation bench cli python tests)
 list(TRANSFORM folders APPEND /*.hpp OUTPUT_VARIABLE host_headers)
 list(TRANSFORM folders APPEND /*.cuh OUTPUT_VARIABLE cuda_headers)
 file(GLOB_RECURSE kassay_all_headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS

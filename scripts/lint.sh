@@ -19,8 +19,10 @@ build/python/bin/mypy
 # Only what this configuration builds can be parsed: not the NVTX recorder without the toolkit.
 built() { matching "$1" | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|\1|p" build/compile_commands.json) || true; }; }
 # Most of the time goes in the libraries' headers, so each of these folders is read as one file. The
-# names that its files keep to themselves must therefore differ.
-joined=(catalog harness/{core,core/process,verify,verify/plan} simulation simulation/io bench/{report,timing} cli
+# names that its files keep to themselves must therefore differ. python/CMakeLists.txt needs that too.
+joined=(emulator/{api,checks,counts,device,driver,graphs,memory,rewriter,runtime,textures} reference catalog
+  harness/{core,core/process,support,verify,verify/plan} simulation simulation/{io,sources}
+  bench/{report,step,timing,tuning,turns} cli python/native python/native/nvvm
   tests/{cli,harness,kernels,simulation})
 {
   for folder in "${joined[@]}"; do

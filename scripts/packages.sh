@@ -61,3 +61,10 @@ install_python_tools() {
     build/python/bin/pip install --quiet --disable-pip-version-check -r requirements.txt &&
     cp requirements.txt build/python/
 }
+
+# Keeps its objects in build/wheel, so that the next time is quick.
+install_python_package() {
+  echo "Building and installing kassay's Python package, in build/python" >&2
+  build/python/bin/pip install --quiet --disable-pip-version-check --no-build-isolation \
+    --config-settings build-dir=build/wheel .
+}

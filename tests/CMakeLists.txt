@@ -74,3 +74,11 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR} ${script})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+# These need kassay's own Python package there too.
+file(GLOB scripts CONFIGURE_DEPENDS numba/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME numba_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR} --kassay ${script})
+  set_tests_properties(numba_${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

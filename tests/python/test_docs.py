@@ -242,7 +242,9 @@ def check_without_running(words):
     """Whatever the command names must exist: a subcommand, its options, a script or a preset."""
     options = {word for word in words if OPTION.fullmatch(word)} - {"--help"}
     names = [Path(word).name for word in words]
-    if scripts := [word for word in words if word.endswith(".py") and "/" in word]:
+    if words[:3] == ["python", "-m", "kassay"]:
+        assert options <= options_of(sys.executable, *words[1:4])
+    elif scripts := [word for word in words if word.endswith(".py") and "/" in word]:
         assert options <= options_of(sys.executable, "-B", scripts[0])
     elif words[0] == "./run":
         if words[1:] and not words[1].startswith("-"):
@@ -281,8 +283,7 @@ def test_the_synopsis_has_every_command_with_its_options():
     synopsis = re.sub(r"\n +", " ", synopsis)
     for group, options in re.findall(r"^(\w+) is (.*)", synopsis, re.M):
         synopsis = synopsis.replace(f" {group} ", f" {options} ")
-    documented = {
-        command: set(OPTION.findall(rest))
-        for command, rest in re.findall(r"^kassay (\w+)(.*)", synopsis, re.M)
-    }
+    documented = {}
+    for command, rest in re.findall(r"^kassay (\w+)(.*)", synopsis, re.M):
+        documented.setdefault(command, set()).update(OPTION.findall(rest))
     assert documented == {command: options_of("kassay", command) for command in kassay_commands()}

@@ -40,6 +40,7 @@ def includes(folder, header):
         ("simulation", "harness/core/build_info.hpp", "bench/timing/sampler.hpp"),
         ("bench", "simulation/stages.hpp", "cli/command_files.hpp"),
         ("cli", "bench/timing/sampler.hpp", "tests/support/paths.hpp"),
+        ("python", "emulator/runtime/limits.hpp", "simulation/stages.hpp"),
     ],
 )
 def test_an_include_against_the_layout_fails(part, allowed, barred):
@@ -55,7 +56,7 @@ def test_a_public_header_can_use_no_other():
 
 def test_no_folder_of_sources_is_crowded():
     parts = ["include", "emulator", "kernels", "reference", "harness"]
-    parts += ["catalog", "simulation", "bench", "cli"]
+    parts += ["catalog", "simulation", "bench", "cli", "python"]
     files = Counter(path.parent for part in parts for path in (ROOT / part).rglob("*.*"))
     folder, count = files.most_common(1)[0]
     assert count <= 32, folder
