@@ -15,8 +15,8 @@ void add_selection(CommandLine& line, std::vector<std::string>& selection) {
                                    {"--threads", "Threads on the cpu back end (default: 1)"},
                                    {"--seed", "The seed of generated inputs"},
                                    {"--steps", "Run this many steps, not the deck's"}}) {
-    const auto pass_on = [&selection, option = std::string(name)](const std::string& value) {
-      selection.push_back(option + '=' + value);
+    const auto pass_on = [&selection, option = std::string(name) + '='](const std::string& value) {
+      selection.push_back(option + value);
     };
     line.each(name, pass_on, help).needs("--run");
   }

@@ -22,7 +22,7 @@ built() { matching "$1" | { grep -xFf <(sed -n "s|.*\"file\": \"$PWD/\(.*\)\".*|
 # names that its files keep to themselves must therefore differ. python/CMakeLists.txt needs that too.
 joined=(emulator/{api,checks,counts,device,driver,graphs,memory,rewriter,runtime,textures} reference catalog
   harness/{core,core/process,support,verify,verify/plan} simulation simulation/{io,sources}
-  bench/{report,step,timing,tuning,turns} cli python/native python/native/nvvm
+  bench/{report,step,timing,turns} cli python/native python/native/nvvm
   tests/{cli,harness,kernels,simulation})
 {
   for folder in "${joined[@]}"; do

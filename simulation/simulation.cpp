@@ -15,7 +15,7 @@ namespace {
 
 /// On rank 0, one field over the physical cells of all ranks.
 std::optional<Array> gather_field(View<Complex, 3> local, const Deck& deck, const Layout& layout) {
-  const Array own = physical_part(local, layout);
+  Array own = physical_part(local, layout);
   if (layout.ranks == 1) return own;
   Array whole = Array::of<Complex>({deck.Nm, layout.rank == 0 ? deck.Nz : 0, deck.Nr});
   const std::vector<Array> parts = ranks::gather(own);

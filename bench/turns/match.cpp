@@ -43,7 +43,8 @@ class Round {
   /// Each goes first in half of the turns, so that a steady drift favours neither.
   Pair take(const Turn& turn) {
     std::optional<TurnResult> after;
-    if ((new_is_first_ = !new_is_first_)) after = new_.take(turn);
+    new_is_first_ = !new_is_first_;
+    if (new_is_first_) after = new_.take(turn);
     const TurnResult before = take_old(turn);
     if (!after) after = new_.take(turn);
     if (before.problem == after->problem) return {before.seconds, after->seconds};

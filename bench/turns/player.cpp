@@ -31,6 +31,7 @@ class KernelPlayer : public Player {
     }
     print_text(stderr, describe_problems(checks));
     std::vector<OfferedRow> rows;
+    rows.reserve(checks.size());
     for (const Check& check : checks)
       rows.push_back({check.name(), check.kernel, name_of(check.outcome), 0});
     return rows;

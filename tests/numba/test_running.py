@@ -71,6 +71,11 @@ if __name__ == "__main__":
     assert FINDING in run(pool, status=1).stderr
 
 
+def test_a_fork_after_a_launch_fails_as_on_a_gpu(run):
+    pool = "import multiprocessing as m; launch(1); m.get_context('fork').Pool(1).map(launch, [1])"
+    assert "CUDA initialized before forking" in run(pool, status=1).stderr
+
+
 def test_findings_go_to_a_file_and_are_accepted_from_one(run, tmp_path):
     run("launch(2)", env={"KASSAY_FINDINGS": "found.json"}, status=1)
     [found] = json.loads((tmp_path / "found.json").read_text())["findings"]

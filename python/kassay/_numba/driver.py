@@ -1,6 +1,7 @@
 """The part of CUDA's driver API that Numba calls, on the emulator's runtime API."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable
 from ctypes import byref, c_int, c_size_t, c_void_p
@@ -183,10 +184,22 @@ def _calls() -> dict[str, Callable[..., None]]:
     }
 
 
+def _end_in_forked_child() -> None:
+    """CUDA does not survive a fork, once a process has used it."""
+
+    def fail(*_arguments: Any, **_options: Any) -> None:
+        raise driver.CudaDriverError("CUDA initialized before forking")
+
+    if driver.driver.devices:
+        vars(driver.driver).update(dict.fromkeys(drvapi.API_PROTOTYPES, fail))
+        driver.launch_kernel = fail
+
+
 def install() -> None:
     if driver.driver.devices:
         raise RuntimeError("Numba is using a GPU already; call kassay.emulate() before it does")
     driver._logger = driver.make_logger()
     vars(driver.driver).update(_calls(), is_initialized=True, initialization_error=None)
+    os.register_at_fork(after_in_child=_end_in_forked_child)
     version = _runtime_call("cudaRuntimeGetVersion", "cudaRuntimeGetVersion", ctypes.POINTER(c_int))
     runtime.runtime.cudaRuntimeGetVersion = version
