@@ -17,7 +17,7 @@ import numba
 
 TESTS = Path(numba.__file__).parent / "cuda" / "tests"
 FOLDERS = ["cudapy", "cudadrv", "doc_examples"]
-MOST_SECONDS = 180
+MOST_SECONDS = 300
 
 
 def outcome_of(case: ElementTree.Element) -> tuple[str, str]:

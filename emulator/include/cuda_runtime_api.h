@@ -7,7 +7,11 @@
 #define __CUDART_API_VERSION CUDART_VERSION
 #define CUDARTAPI
 
-// CCCL includes this before it looks for cuda_fp6.h, where it might find a real toolkit's.
+// CCCL includes this before it looks for cuda_fp6.h and NVTX's C++ header, which only a real
+// toolkit has.
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
 #ifndef CCCL_DISABLE_NVFP6_SUPPORT
 #define CCCL_DISABLE_NVFP6_SUPPORT
 #endif

@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "emulator/checks/findings.hpp"
+#include "emulator/checks/foreign.hpp"
 #include "emulator/program/formats.hpp"
 #include "emulator/runtime/scheduler.hpp"
 #include "kassay/counts.hpp"
@@ -137,7 +138,8 @@ void announce(const Finding& finding) {
   if (reporter->is_child()) *reporter->child_has_found = true;
   if (!reporter->gives_verdict && !reporter->is_child()) return;
   say(fmt::format("{}: {}\n", place_of(finding), finding.message));
-  if (finding.kind == Kind::unsupported) end_with(conclude(0));
+  // Another language raises an exception of its own.
+  if (finding.kind == Kind::unsupported && foreign_caller == nullptr) end_with(conclude(0));
 }
 
 /// Empty if the variable is not set.

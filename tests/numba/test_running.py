@@ -49,6 +49,12 @@ def test_an_exception_shows_only_the_scripts_frames(run):
     assert "ZeroDivisionError" in errors and "no kernel ran" in errors
 
 
+def test_a_refusal_that_is_caught_still_fails(run):
+    attempt = "try: cuda.compile_ptx(lambda: None, ())\nexcept NotImplementedError: print('caught')"
+    done = run(attempt, status=1)
+    assert done.stdout == "caught\n" and "does not support making PTX" in done.stderr
+
+
 def test_a_missing_script_is_bad_input(python):
     assert "absent.py" in python("-m", "kassay", "run", "absent.py", status=2).stderr
 

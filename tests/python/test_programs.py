@@ -25,3 +25,12 @@ def test_program_gives_the_marked_findings(run, tmp_path, source):
     assert {(each["line"], each["kind"]) for each in findings} == marks, done.stderr
     assert all(f"{source}:{line}: {kind}" in done.stderr for line, kind in marks)
     assert done.stdout.endswith("passed\n"), done.stdout
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+def test_program_needs_no_header_of_a_real_toolkit(source):
+    """Some machines have those on the compiler's own path, where they would fill a gap unseen."""
+    headers = (PROGRAMS / f"{source.stem}.d").read_text().split()
+    assert any(header.endswith("cuda_runtime.h") for header in headers)
+    assert [header for header in headers if "nvtx3.hpp" in header] == []
+    assert [header for header in headers if header.startswith("/usr/local/include/")] == []
