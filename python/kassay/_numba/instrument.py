@@ -5,6 +5,7 @@ Each call gets a function's address, and a last argument that says where in the 
 
 import re
 from collections.abc import Callable
+from typing import NoReturn
 
 from .. import _native
 from .._sites import Place, add_site
@@ -16,7 +17,7 @@ _LOCATION = re.compile(
 )
 _DEBUG_LINE = re.compile(r",? !dbg !(\d+)")
 _OTHER_METADATA = re.compile(r", ![\w.]+ !\d+")
-_RESULT = r"(?P<result>%\S+ = |)"
+_RESULT = r'(?P<result>%\S+ = |%"[^"]*" = |)'
 # A pointer may be a constant expression, with commas in it.
 _POINTER = r"(?P<pointer>ptr [%@]\S+|ptr \w+ .*\)|ptr \w+)"
 # In the order of emulated/kernel.hpp's Position.
@@ -59,7 +60,7 @@ class _Rewriter:
             trace += [places[place]] if place else []
         return trace
 
-    def _refuse(self, what: str) -> None:
+    def _refuse(self, what: str) -> NoReturn:
         refuse(what + "".join(f", at {file}:{line}" for file, line in self._trace()[:1]))
 
     def _call(self, name: str, kind: str, *arguments: str, alignment: int = 1) -> str:
