@@ -82,3 +82,6 @@ foreach(script IN LISTS scripts)
   add_test(NAME numba_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR} --kassay ${script})
   set_tests_properties(numba_${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+# The longest start first, so that no core waits at the end.
+set_tests_properties(on_emulated others test_docs numba_test_fbpic PROPERTIES COST 1000)

@@ -58,7 +58,7 @@ CHECKS: list[tuple[str, upstream.Launcher, dict[str, Any]]] = [
 
 # Where FBPIC does not give the catalog's result. docs/python.md says which is right.
 DIFFERENCES: list[tuple[str, upstream.Launcher, dict[str, Any]]] = [
-    ("boundary.wrap_particles", particles.wrap, {"positions": ["edges"], "N": [1]}),
+    ("boundary.wrap_particles", particles.wrap, {"positions": ["edges"], "N": [2]}),
     ("boundary.wrap_particles", particles.wrap, {"positions": ["near"]}),
     ("particles.cell_index", particles.cell_index, {"cloud": ["edges"]}),
     ("particles.gather", particles.gather_each_mode, {"shape": [3], "Nr": [1]}),
@@ -68,13 +68,15 @@ DIFFERENCES: list[tuple[str, upstream.Launcher, dict[str, Any]]] = [
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="run only the checks whose titles have them all")
+    parser.add_argument(
+        "words", nargs="*", default=[""], help="run only the checks with one in their title"
+    )
     parser.add_argument("--differences", action="store_true", help="run the checks that fail")
     options = parser.parse_args()
     failures = 0
     for kernel, launcher, axes in DIFFERENCES if options.differences else CHECKS:
         title = f"{kernel} {launcher.__name__}"
-        if not all(word in title for word in options.words):
+        if not any(word in title for word in options.words):
             continue
         try:
             print(f"{title:60}{kassay.verify(kernel, launcher, axes=axes)}", flush=True)
