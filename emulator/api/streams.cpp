@@ -12,6 +12,7 @@
 #include "emulator/api/probe.hpp"
 #include "emulator/graphs/capture.hpp"
 #include "emulator/memory/heap.hpp"
+#include "emulator/runtime/quiet.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
 namespace kassay::emulator {
@@ -72,6 +73,16 @@ const Clock& clock_of(cudaStream_t stream) {
   return enter(stream).clock;
 }
 
+Task calling_task(const void* function, std::function<void()> call) {
+  Task task = task_named("a host function", cudaGraphNodeTypeHost, [call = std::move(call)] {
+    is_in_host_function = true;
+    call();
+    is_in_host_function = false;
+  });
+  task.label.is_quiet_host_code = is_quiet(function);
+  return task;
+}
+
 }  // namespace
 
 Task task_named(const char* name, cudaGraphNodeType type, std::function<void()> run,
@@ -79,12 +90,8 @@ Task task_named(const char* name, cudaGraphNodeType type, std::function<void()> 
   return {{name, false, CallStack::current()}, std::move(run), shape, type};
 }
 
-Task host_task(std::function<void()> function) {
-  return task_named("a host function", cudaGraphNodeTypeHost, [function = std::move(function)] {
-    is_in_host_function = true;
-    function();
-    is_in_host_function = false;
-  });
+Task host_task(cudaHostFn_t function, void* data) {
+  return calling_task(reinterpret_cast<const void*>(function), [=] { function(data); });
 }
 
 Stream& default_stream_of(int device) {
@@ -122,13 +129,14 @@ void leave(const Stream& stream) {
 }
 
 void run_task(const Task& task, Stream& stream, Timeline timeline, Clock& clock) {
-  if (task.type == cudaGraphNodeTypeHost) {
-    // A host function can tell any thread that it has run, so it counts as the host's wait.
+  if (task.type != cudaGraphNodeTypeHost) {
+    heap.open();
+    load_globals_of(task.device);
+  } else if (!task.label.is_quiet_host_code) {
+    // It may tell any thread that it has run, so it counts as the host's wait.
     finish(clock);
     return task.run();
   }
-  heap.open();
-  load_globals_of(task.device);
   const CurrentWork work(timeline, clock, task.label);
   if (&clock != &stream.clock) stream.clock.join(clock);
   leave(stream);
@@ -265,13 +273,14 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return checked_call(__func__, [&] { submit(stream, host_task([=] { function(data); })); });
+  return checked_call(__func__, [&] { submit(stream, host_task(function, data)); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
   return checked_call(__func__, [&] {
     if (is_capturing(stream)) throw Fault{Kind::capture_misuse, "a callback cannot be captured"};
-    submit(stream, host_task([=] { callback(stream, cudaSuccess, data); }));
+    submit(stream, calling_task(reinterpret_cast<const void*>(callback),
+                                [=] { callback(stream, cudaSuccess, data); }));
   });
 }

@@ -41,7 +41,7 @@ struct Task {
 Task task_named(const char* name, cudaGraphNodeType type, std::function<void()> run,
                 std::size_t shape = 0);
 
-Task host_task(std::function<void()> function);
+Task host_task(cudaHostFn_t function, void* data);
 
 /// Queues the task. Like the rest of this file, it throws a Fault at any misuse.
 void submit(cudaStream_t stream, Task task);

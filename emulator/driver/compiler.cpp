@@ -7,6 +7,7 @@
 
 #include "emulator/driver/annotate.hpp"
 #include "emulator/driver/join.hpp"
+#include "emulator/driver/quiet.hpp"
 #include "emulator/rewriter/rewrite.hpp"
 
 namespace kassay::emulator {
@@ -17,10 +18,11 @@ const Words with_hooks = {"-fsanitize=thread", "--param=tsan-instrument-func-ent
                           "--param=tsan-distinguish-volatile=1"};
 
 /// g++ refuses some of what nvcc takes, and what it warns of is no concern of CUDA's. The host's
-/// pass also uses kernels that it only declares.
+/// pass also uses kernels that it only declares, and may put a mark at a function's very start.
 const Words both_passes =
-    with_hooks + Words{"-fconcepts", "-fpermissive", "-Wno-narrowing", "-fPIC",
-                       "-fno-plt",   "-fno-lto",     "-frtti",         "-fno-gnu-unique"};
+    with_hooks + Words{"-fconcepts", "-fpermissive",    "-Wno-narrowing",
+                       "-fPIC",      "-fno-plt",        "-fno-lto",
+                       "-frtti",     "-fno-gnu-unique", "-fcf-protection=none"};
 
 /// They follow the program's own, so that what is checked does not depend on those.
 const Words device_pass = {
@@ -148,10 +150,11 @@ void Compiler::compile_pass(const std::string& source, const std::string& object
   if (is_device) command = command + device_pass + options_.device;
   if (!is_device || options_.device.empty()) command.emplace_back("-w");
   if (!options_.launcher.empty()) command = Words{options_.launcher} + command;
-  if (!is_device) return call(command + Words{"-c", text, "-o", stem + ".o"});
   const std::string assembly = stem + ".s";
   call(command + Words{"-S", text, "-o", assembly});
-  if (!options_.is_dry_run) write_file(assembly, annotate_hooks(read_file(assembly)));
+  if (!options_.is_dry_run) {
+    write_file(assembly, (is_device ? annotate_hooks : mark_quiet_functions)(read_file(assembly)));
+  }
   call({options_.compiler, "-c", assembly, "-o", stem + ".o"});
 }
 

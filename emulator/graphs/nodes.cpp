@@ -34,7 +34,7 @@ Operation operation_of(void* target, const void* source, size_t bytes, cudaMemcp
 Operation operation_of(const cudaMemsetParams& fill) { return {fill_task(fill)}; }
 
 Operation operation_of(const cudaHostNodeParams& host) {
-  return {host_task([=] { host.fn(host.userData); })};
+  return {host_task(host.fn, host.userData)};
 }
 
 Operation operation_of(cudaGraph_t child) {

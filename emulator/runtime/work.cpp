@@ -210,7 +210,8 @@ bool poll(const Clock& clock) {
 }
 
 bool take_host_view() {
-  if (current != nullptr || unfinished().empty()) return false;
+  if (current != nullptr) return current->label.is_quiet_host_code;
+  if (unfinished().empty()) return false;
   if (!std::exchange(is_host_view, true)) take_view({});
   return true;
 }

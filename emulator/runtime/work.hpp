@@ -39,6 +39,7 @@ struct Label {
   const char* name;
   bool is_kernel = false;
   CallStack origin = {};  ///< Not needed for a kernel, whose accesses have their own lines.
+  bool is_quiet_host_code = false;
 
   std::string title() const { return (is_kernel ? "kernel " : "") + std::string(name); }
 };
@@ -79,6 +80,7 @@ void finish_all();
 bool poll(const Clock& clock);
 
 /// Makes the running order the host's, which follows only finished work. False if that is all.
+/// A quiet host function keeps the order of its stream.
 bool take_host_view();
 
 /// The lines of a race's message about its earlier access.

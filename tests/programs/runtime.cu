@@ -1,5 +1,4 @@
 // The runtime API: memory, copies, devices and launches by address.
-#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
@@ -70,15 +69,15 @@ void registered_memory() {
   EXPECT(type_of(Array<int>(1).data()) == cudaMemoryTypeDevice);
 }
 
-void host_function_that_signals() {
+void host_function_whose_plain_store_is_polled() {
   int* pinned = nullptr;
   EXPECT_OK(cudaMallocHost(&pinned, sizeof(int)));
   *pinned = 4;
   append_digit<<<1, 1>>>(pinned, 2);
-  std::atomic<bool> is_done = false;
-  const auto signal = [](void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; };
+  bool is_done = false;
+  const auto signal = [](void* flag) { *static_cast<bool*>(flag) = true; };
   EXPECT_OK(cudaLaunchHostFunc(nullptr, signal, &is_done));
-  while (!is_done) std::this_thread::yield();
+  while (!*static_cast<volatile bool*>(&is_done)) std::this_thread::yield();
   EXPECT(*pinned == 42);
   EXPECT_OK(cudaFreeHost(pinned));
 }
@@ -166,7 +165,7 @@ int main() {
   copies_of_boxes();
   symbols();
   registered_memory();
-  host_function_that_signals();
+  host_function_whose_plain_store_is_polled();
   pools();
   two_devices();
   launches_by_address();
